@@ -1,0 +1,3 @@
+# yaml-language-server: $schema=schemas/registry.schema.json
+format: 1
+title: Local AI recipes
