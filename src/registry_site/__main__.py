@@ -1,0 +1,4 @@
+from registry_site.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="registry-site")

@@ -1,0 +1,1 @@
+"""What is published, built once for pages, the API and the terminal."""

@@ -1,0 +1,76 @@
+"""The catalog: everything that is published, and its indexes."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from registry_site.catalog.published import Counts, HardwareRow, ModelRow, PublishedRecipe, RecipeRow
+from registry_site.derive.headline import rank
+from registry_site.derive.memory import usable_gib
+from registry_site.derive.related import Peer, RelatedIndex, RigKey
+from registry_site.launch.engines import engine_label
+from registry_site.records.hardware import Hardware
+from registry_site.records.model import Model
+from registry_site.records.settings import Settings
+from registry_site.records.upstream import Upstream
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A recipe's row, and the whole of it as JSON: far smaller than its objects, and quick to pass between workers."""
+
+    file: str
+    row: RecipeRow
+    json: bytes
+
+
+class Catalog:
+    def __init__(
+        self,
+        settings: Settings,
+        upstream: Upstream,
+        hardware: Mapping[str, Hardware],
+        models: Mapping[str, Model],
+        entries: Mapping[str, Entry],
+    ) -> None:
+        self.settings, self.upstream, self.entries = settings, upstream, entries
+        listed = (entry.row for entry in entries.values() if entry.row.status != "withdrawn")
+        self.rows = sorted(listed, key=lambda row: (rank(row.headline), row.id))
+        self.by_hardware: dict[str, list[RecipeRow]] = defaultdict(list)
+        self.by_model: dict[str, list[RecipeRow]] = defaultdict(list)
+        for row in self.rows:
+            self.by_hardware[row.hardware.id].append(row)
+            self.by_model[row.model].append(row)
+        self.hardware = {
+            id: HardwareRow(
+                **vars(device), id=id, usable_gib=round(usable_gib(device), 2), recipe_count=len(self.by_hardware[id])
+            )
+            for id, device in hardware.items()
+        }
+        self.models = {
+            id: ModelRow(**vars(model), id=id, recipe_count=len(self.by_model[id])) for id, model in models.items()
+        }
+        self.former_ids = {former: id for id, entry in entries.items() for former in entry.row.former_ids}
+
+    def recipe(self, id: str) -> PublishedRecipe:
+        """The recipe with this id, or with this among its former ids."""
+        entry = self.entries[self.former_ids.get(id, id)]
+        recipe = PublishedRecipe.model_validate_json(entry.json)
+        return recipe.model_copy(update={"related": self._related.related_to(_peer(entry.row))})
+
+    @cached_property
+    def counts(self) -> Counts:
+        measurements = sum(row.measurement_count for row in self.rows)
+        return Counts(
+            recipes=len(self.rows), hardware=len(self.hardware), models=len(self.models), measurements=measurements
+        )
+
+    @cached_property
+    def _related(self) -> RelatedIndex:
+        return RelatedIndex(map(_peer, self.rows), self.hardware)
+
+
+def _peer(row: RecipeRow) -> Peer:
+    rig = RigKey(row.hardware.id, row.hardware.count)
+    return Peer(row.id, row.model, row.family, rig, row.rig, engine_label(row.engine.name), row.quantization)

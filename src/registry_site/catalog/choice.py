@@ -1,0 +1,35 @@
+"""What to run on a rig. The finder's data and `find` both come from here."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from registry_site.catalog.published import HardwareRow, RecipeRow
+from registry_site.derive.fit import Fit, fit_on
+
+ON_PART_OF_THE_RIG = "it was run on fewer of the same device"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Each list is best first."""
+
+    measured: list[RecipeRow]
+    likely: list[tuple[RecipeRow, Fit]]
+    excluded: list[tuple[RecipeRow, Fit]]
+
+
+def choose(ranked: Iterable[RecipeRow], device: HardwareRow, count: int) -> Choice:
+    fit_of = cache(lambda needs: fit_on(needs, device, count))
+    measured, on_part, estimated = [], [], []
+    for row in ranked:
+        if row.hardware.id != device.id or row.hardware.count > count:
+            estimated.append((row, fit_of(row.needs)))
+        elif row.hardware.count == count:
+            measured.append(row)
+        else:
+            on_part.append((row, Fit(True, ON_PART_OF_THE_RIG, row.hardware.count)))
+    fitting = sorted(
+        (pair for pair in estimated if pair[1].fits), key=lambda pair: -(pair[1].speed.high if pair[1].speed else 0)
+    )
+    return Choice(measured, on_part + fitting, [pair for pair in estimated if not pair[1].fits])

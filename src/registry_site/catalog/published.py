@@ -1,0 +1,254 @@
+"""What the API publishes. Within v1, fields and the values of enumerations are only ever added."""
+
+import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from registry_site.derive.caveats import Caveat
+from registry_site.derive.evidence import Kind, Speculation, State
+from registry_site.derive.fit import Needs
+from registry_site.derive.headline import Headline
+from registry_site.derive.memory import Memory
+from registry_site.derive.related import Related
+from registry_site.derive.status import Check, Status
+from registry_site.records.fields import Source
+from registry_site.records.hardware import Hardware
+from registry_site.records.launch import Container, Requirement
+from registry_site.records.measurement import FunctionalChecks, Metric, Workload
+from registry_site.records.model import Model, Score
+from registry_site.records.recipe import Capabilities, Engine, Reason, Rig, Serving, Weights
+
+API_VERSION = 1
+
+
+class Published(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True, json_schema_serialization_defaults_required=True)
+
+
+class PublishedPoint(Published):
+    """The speeds under one condition, in tokens a second. A metric without `_total` is one stream's."""
+
+    concurrency: int | None
+    prompt_tokens: int | None
+    depth: int | None
+    context: int | None = Field(description="prompt_tokens + depth.")
+    output_tokens: int | None
+    decode_tps: float | None
+    decode_tps_total: float | None
+    output_tps_total: float | None = Field(description="Includes the time of prefill.")
+    prefill_tps: float | None
+    prefill_tps_total: float | None
+    ttft_ms: float | None
+    failed: int | None
+    approximate: bool
+    samples: dict[Metric, tuple[float, ...]]
+    stddev: dict[Metric, float]
+    suspect: str | None = Field(description="Why the point cannot be trusted.")
+
+
+class PublishedMeasurement(Published):
+    """One run of one tool."""
+
+    name: str
+    state: State = Field(description="Whether its fingerprint is the recipe's, another, or absent.")
+    kind: Kind
+    speculation: Speculation
+    source: Source | None
+    author: str | None
+    date: datetime.date | None
+    tool: str | None
+    command: tuple[str, ...]
+    workload: Workload | None
+    speculative: str | None = Field(description="As the run states it.")
+    power_cap_w: float | None
+    prefix_cache: bool | None
+    repeats: int | None
+    statistic: Literal["median", "mean", "single"] | None
+    fingerprint: str | None
+    checks: FunctionalChecks
+    notes: str | None
+    points: tuple[PublishedPoint, ...]
+
+
+class ExplainedFlag(Published):
+    """One of the engine's arguments. A positional has no name."""
+
+    name: str | None = Field(description="One name for all spellings of the flag.")
+    typed: str | None
+    values: tuple[str, ...]
+    meaning: str | None
+
+
+class PublishedLaunch(Published):
+    """The launch as observed. In a token, ${NAME} is the reader's variable, $${ is a literal ${, and a leading ~/
+    is their home."""
+
+    container: Container | None
+    env: dict[str, str]
+    command: tuple[str, ...]
+    args: tuple[str, ...]
+    partial: bool
+    requires: tuple[Requirement, ...]
+    argv: tuple[str, ...] = Field(description="The whole command, `docker run` included.")
+    shell: str = Field(description="Text that bash turns into argv.")
+    flags: tuple[ExplainedFlag, ...]
+    port: str | None = Field(description="Where the engine listens, inside its container if it has one.")
+    defaults: tuple[str, ...] = Field(description="Tokens of argv that the record does not give.")
+
+
+class Step(Published):
+    argv: tuple[str, ...]
+    env: dict[str, str]
+
+
+class Run(Published):
+    """The launch of a validated recipe, with its weights pinned, listening on 127.0.0.1."""
+
+    shell: str
+    steps: tuple[Step, ...]
+    variables: tuple[str, ...] = Field(description="What the reader's environment must hold.")
+
+
+class RepositoryReport(Published):
+    checked: datetime.date
+    state: Literal["public", "not-visible"]
+    moved_to: str | None
+    stars: int | None
+    pushed: datetime.date | None
+    archived: bool
+
+
+class WeightsReport(Published):
+    repo: str
+    revision: str | None
+    checked: datetime.date
+    state: Literal["public", "gated", "disabled", "not-visible"]
+    renamed_to: str | None
+    license: str | None
+    revision_exists: bool | None
+    size_gb: float | None
+
+
+class ImageReport(Published):
+    checked: datetime.date
+    state: Literal["present", "gone", "not-visible"]
+
+
+class UpstreamReport(Published):
+    """What GitHub, the Hub and the image's registry last answered."""
+
+    repository: RepositoryReport | None
+    weights: tuple[WeightsReport, ...]
+    image: ImageReport | None
+
+
+class RecipeRow(Published):
+    """A recipe, as lists show it."""
+
+    id: str
+    title: str
+    status: Status
+    reproduced: bool
+    fingerprint: str
+    summary: str | None
+    author: str | None
+    date: datetime.date | None
+    updated: datetime.date | None = Field(description="The latest date of the recipe and its measurements.")
+    model: str
+    model_name: str
+    family: str | None
+    hardware: Rig
+    rig: str = Field(description="The hardware in words: 2× RTX 3090.")
+    engine: Engine
+    quantization: str | None
+    serving: Serving
+    capabilities: Capabilities
+    caveats: tuple[Caveat, ...]
+    headline: Headline | None
+    intelligence: Score | None = Field(description="The model's score on the index that lists compare.")
+    memory: Memory | None
+    needs: Needs
+    has_launch: bool
+    measurement_count: int
+    former_ids: tuple[str, ...]
+
+
+class PublishedRecipe(RecipeRow):
+    """The whole record, and all that is derived from it."""
+
+    repository: str | None
+    weights: tuple[Weights, ...]
+    launch: PublishedLaunch | None
+    run: Run | None
+    checks: tuple[Check, ...]
+    measurements: tuple[PublishedMeasurement, ...]
+    decode_ceiling_tps: float | None = Field(description="What memory bandwidth allows one stream.")
+    scores: tuple[Score, ...] = Field(description="The model's, unless the weights are pruned.")
+    upstream: UpstreamReport
+    unknown: dict[str, Reason]
+    notes: str | None
+    sources: tuple[Source, ...]
+    withdrawn: str | None
+    related: tuple[Related, ...] = ()
+
+
+class HardwareRow(Hardware):
+    """A device."""
+
+    id: str
+    usable_gib: float = Field(description="The memory that fit is judged by.")
+    recipe_count: int
+
+
+class PublishedHardware(HardwareRow):
+    """A device, and the recipes for it."""
+
+    recipes: tuple[RecipeRow, ...]
+
+
+class ModelRow(Model):
+    """A model."""
+
+    id: str
+    recipe_count: int
+
+
+class PublishedModel(ModelRow):
+    """A model, and the recipes for it."""
+
+    recipes: tuple[RecipeRow, ...]
+
+
+class RecipeList(Published):
+    """Every recipe that is not withdrawn, best headline first."""
+
+    recipes: tuple[RecipeRow, ...]
+
+
+class HardwareList(Published):
+    """Every device."""
+
+    hardware: tuple[HardwareRow, ...]
+
+
+class ModelList(Published):
+    """Every model."""
+
+    models: tuple[ModelRow, ...]
+
+
+class Counts(Published):
+    recipes: int
+    hardware: int
+    models: int
+    measurements: int
+
+
+class Index(Published):
+    """Where a client starts."""
+
+    api_version: int
+    title: str
+    counts: Counts
+    links: dict[str, str] = Field(description="Relative to this file.")

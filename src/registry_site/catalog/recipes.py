@@ -1,0 +1,97 @@
+"""From one recipe's facts to its published form."""
+
+from registry_site.catalog.launches import publish_launch, publish_run
+from registry_site.catalog.published import (
+    ImageReport,
+    PublishedMeasurement,
+    PublishedRecipe,
+    RepositoryReport,
+    UpstreamReport,
+    WeightsReport,
+)
+from registry_site.derive.caveats import caveats_of
+from registry_site.derive.evidence import Evidence
+from registry_site.derive.facts import Facts
+from registry_site.derive.fit import needs_of
+from registry_site.derive.intelligence import ranking_score
+from registry_site.derive.weights import is_pruned
+from registry_site.launch.engines import engine_label
+from registry_site.records.hardware import Hardware
+from registry_site.records.recipe import Recipe, Weights
+from registry_site.records.upstream import HubAnswer, Upstream
+
+
+def rig_label(hardware: Hardware, count: int) -> str:
+    return hardware.label if count == 1 else f"{count}× {hardware.label}"
+
+
+def default_title(facts: Facts) -> str:
+    recipe = facts.recipe
+    what = " ".join(filter(None, (facts.model.name, recipe.quantization)))
+    return f"{what} with {engine_label(recipe.engine.name)} on {recipe.hardware.count}× {facts.hardware.label}"
+
+
+def publish_recipe(id: str, facts: Facts, upstream: Upstream, score_index: str | None) -> PublishedRecipe:
+    """Everything but the related recipes, which depend on all the others."""
+    recipe, model, hardware, invocation = facts.recipe, facts.model, facts.hardware, facts.invocation
+    scores = () if is_pruned(recipe, model) else model.scores
+    dates = [recipe.date, *(run.measurement.date for run in facts.evidence)]
+    derived = {
+        "id": id,
+        "title": recipe.title or default_title(facts),
+        "status": facts.status,
+        "reproduced": facts.reproduced,
+        "fingerprint": facts.fingerprint,
+        "updated": max(filter(None, dates), default=None),
+        "model_name": model.name,
+        "family": model.family,
+        "rig": rig_label(hardware, recipe.hardware.count),
+        "serving": facts.serving,
+        "caveats": caveats_of(recipe, model, invocation, upstream),
+        "headline": facts.headline,
+        "intelligence": ranking_score(scores, score_index, facts.serving.thinking),
+        "memory": facts.memory,
+        "needs": needs_of(recipe, model, hardware, facts.memory),
+        "has_launch": invocation is not None,
+        "measurement_count": len(facts.evidence),
+        "launch": invocation and publish_launch(invocation, hardware),
+        "run": publish_run(recipe, invocation, hardware) if invocation and facts.status == "validated" else None,
+        "checks": facts.checks,
+        "measurements": [_measurement(run) for run in facts.evidence],
+        "decode_ceiling_tps": facts.limits.decode_tps and round(facts.limits.decode_tps, 1),
+        "scores": scores,
+        "upstream": _upstream(recipe, upstream),
+    }
+    return PublishedRecipe.model_validate(vars(recipe) | derived)
+
+
+def _measurement(run: Evidence) -> PublishedMeasurement:
+    pairs = zip(run.measurement.points, run.suspicions, strict=True)
+    points = [vars(point) | {"context": point.context, "suspect": reason} for point, reason in pairs]
+    judged = {"name": run.name, "state": run.state, "kind": run.kind, "speculation": run.speculation, "points": points}
+    return PublishedMeasurement.model_validate(vars(run.measurement) | judged)
+
+
+def _upstream(recipe: Recipe, upstream: Upstream) -> UpstreamReport:
+    repository, image = upstream.github.get(recipe.repository or ""), upstream.images.get(recipe.image or "")
+    return UpstreamReport(
+        repository=repository and RepositoryReport.model_validate(vars(repository)),
+        weights=[
+            _weights(weights, answer) for weights in recipe.weights if (answer := upstream.hub.get(weights.repo or ""))
+        ],
+        image=image and ImageReport.model_validate(vars(image)),
+    )
+
+
+def _weights(weights: Weights, answer: HubAnswer) -> WeightsReport:
+    revision = answer.revisions.get(weights.revision or "")
+    return WeightsReport(
+        repo=weights.repo,
+        revision=weights.revision,
+        checked=min(answer.checked, revision.checked) if revision else answer.checked,
+        state=answer.state,
+        renamed_to=answer.renamed_to,
+        license=answer.license,
+        revision_exists=revision and revision.exists,
+        size_gb=round(revision.size_bytes / 1e9, 1) if revision and revision.size_bytes else None,
+    )

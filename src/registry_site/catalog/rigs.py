@@ -1,0 +1,76 @@
+"""Reading a rig as people type it: 3090, 2x RTX 3090, two 3090s, strix halo."""
+
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+
+from registry_site.records.hardware import Hardware
+from registry_site.records.problem import Refusal
+from registry_site.records.text import quoted
+
+_COUNT_WORDS = {
+    "one": 1,
+    "single": 1,
+    "a": 1,
+    "two": 2,
+    "dual": 2,
+    "three": 3,
+    "four": 4,
+    "quad": 4,
+    "six": 6,
+    "eight": 8,
+}
+_COUNT_BEFORE = re.compile(rf"(\d{{1,3}}) ?[x×*] ?(.+)|({'|'.join(_COUNT_WORDS)}|\d) (?!gb)(.+)")
+_COUNT_AFTER = re.compile(r"(.+?)(?: x| ?[×*]|(?<=\d)x) ?(\d{1,2})")
+_MOST_DEVICES = 512
+
+
+def words_of(text: str) -> list[str]:
+    """Letters and digits apart, so that RTX3090, rtx-3090 and "48 GB" read like their other spellings."""
+    return re.findall(r"[a-z]+|\d+", re.sub(r"(?<=\d)s\b", "", text.lower()))
+
+
+def names_of(id: str, device: Hardware) -> list[str]:
+    return [id, device.name, device.label, *device.aliases]
+
+
+def search_words(id: str, device: Hardware) -> list[str]:
+    extra = ["mac macbook" if device.vendor == "apple" else "", device.vendor, f"{device.memory_gb:g} gb"]
+    return sorted({word for name in (*names_of(id, device), *extra) for word in words_of(name)})
+
+
+def match_rig(typed: str, hardware: Mapping[str, Hardware]) -> tuple[str, int]:
+    """The device's id, and how many of it. Refuses with suggestions."""
+    text = " ".join(typed.lower().split())
+    name, count = (text, 1) if _exact(text, hardware) else _split_count(text)
+    if not 1 <= count <= _MOST_DEVICES:
+        raise Refusal(f"A rig has from 1 to {_MOST_DEVICES} devices, not {count}.")
+    wanted = set(words_of(name))
+    matches = _exact(name, hardware) or [
+        id for id, device in hardware.items() if wanted and wanted <= set(search_words(id, device))
+    ]
+    if len(matches) == 1:
+        return matches[0], count
+    if matches:
+        raise Refusal(f"{quoted(typed)} could be any of: {', '.join(matches[:12])}. Name one of them.")
+    known = {" ".join(words_of(alias)): id for id, device in hardware.items() for alias in names_of(id, device)}
+    close = dict.fromkeys(
+        known[alias] for alias in get_close_matches(" ".join(words_of(name[:100])), known, n=5, cutoff=0.5)
+    )
+    advice = f"Did you mean {' or '.join(list(close)[:3])}?" if close else "The files in hardware/ name the known ones."
+    raise Refusal(f"No hardware is called {quoted(typed)}. {advice}")
+
+
+def _exact(name: str, hardware: Mapping[str, Hardware]) -> list[str]:
+    if name in hardware:
+        return [name]
+    return [id for id, device in hardware.items() if words_of(name) in map(words_of, names_of(id, device))]
+
+
+def _split_count(text: str) -> tuple[str, int]:
+    if before := _COUNT_BEFORE.fullmatch(text):
+        count = before[1] or before[3]
+        return before[2] or before[4], _COUNT_WORDS.get(count) or int(count)
+    if after := _COUNT_AFTER.fullmatch(text):
+        return after[1], int(after[2])
+    return text, 1

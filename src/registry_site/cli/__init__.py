@@ -1,0 +1,66 @@
+"""Arguments, printing and exit codes. Each command imports what it needs when it runs, so that --help is quick."""
+
+import errno
+from importlib import import_module
+from typing import Any
+
+import click
+
+from registry_site.records.problem import Refusal
+
+
+class _Commands(click.Group):
+    """Commands by name, each in the module of this package that is named beside it, as the function of that name."""
+
+    def __init__(self, *args: Any, modules: dict[str, str], **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.modules = modules
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*self.commands, *self.modules]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if module := self.modules.get(cmd_name):
+            command: click.Command = getattr(import_module(f"{__name__}.{module}"), module)
+            return command
+        return super().get_command(ctx, cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (Refusal, OSError) as fault:
+            if isinstance(fault, OSError) and fault.errno == errno.EPIPE:
+                raise
+            from registry_site.cli.terminal import say
+
+            say(f"error: {_reason(fault)}", to_stderr=True)
+            raise SystemExit(1) from None
+
+
+def _reason(fault: Exception) -> str:
+    if isinstance(fault, OSError) and fault.strerror:
+        return f"{fault.strerror}: {fault.filename}" if fault.filename else fault.strerror
+    return str(fault)
+
+
+_NAMES = ("find", "show", "run", "bench", "validate", "build", "serve", "diff", "refresh", "init", "schemas")
+
+
+@click.group(
+    cls=_Commands,
+    modules={name: name for name in _NAMES},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(package_name="registry-site")
+def main() -> None:
+    """Build, check and use a registry of local-AI recipes."""
+
+
+@main.group(cls=_Commands, modules={"recipe": "add_recipe", "measurement": "add_measurement"})
+def add() -> None:
+    """Make a record from a pasted command or a benchmark's output."""
+
+
+@main.group("import", cls=_Commands, modules={"local-ai-registry": "import_local_ai_registry"})
+def import_() -> None:
+    """Convert another registry's records."""

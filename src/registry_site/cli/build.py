@@ -1,0 +1,49 @@
+from pathlib import Path
+
+import click
+
+from registry_site.cli.options import root_option, workers_option
+
+
+def _web_address(context: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    from registry_site.records.parsing import web_address
+
+    try:
+        return web_address(value) if value else None
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+@click.command()
+@click.option(
+    "--out", type=click.Path(path_type=Path), metavar="DIR", help="Where to write. Default: _site/ in the registry."
+)
+@click.option(
+    "--base-url",
+    metavar="URL",
+    callback=_web_address,
+    help="Where it will be published. Default: base_url in registry.yaml.",
+)
+@workers_option
+@root_option
+def build(out: Path | None, base_url: str | None, workers: int | None, root: Path | None) -> None:
+    """Validate the records, then write the site and its API."""
+    from registry_site.cli.loading import valid_registry
+    from registry_site.cli.terminal import counted, progress_bar, say
+    from registry_site.load.discovery import find_root
+    from registry_site.parallel import available_cores
+    from registry_site.site.hosts import passed_limits
+    from registry_site.site.routes import site_files
+    from registry_site.site.writer import write_site
+
+    root = find_root(root)
+    out = out or root / "_site"
+    outcome = valid_registry(root, workers)
+    with progress_bar() as progress:
+        written = write_site(site_files(outcome.catalog, base_url), out, root, workers or available_cores(), progress)
+    for warning in passed_limits(written.sizes):
+        say(f"warning: {warning}", to_stderr=True, colour="yellow")
+    if outcome.problems:
+        say(f"`registry-site validate` shows {counted(len(outcome.problems), 'warning')}.", to_stderr=True)
+    recipes, files = counted(outcome.catalog.counts.recipes, "recipe"), counted(len(written.sizes), "file")
+    say(f"Built {recipes} into {out}: {files}, {written.changed:,} changed, {written.removed:,} removed.")

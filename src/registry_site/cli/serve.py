@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import click
+
+from registry_site.cli.options import root_option
+
+
+@click.command()
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, metavar="N", help="0 takes any free port."
+)
+@root_option
+def serve(port: int, root: Path | None) -> None:
+    """Preview the site on this machine, following edits."""
+    from contextlib import suppress
+
+    from registry_site.cli.problems import say_as_text, tally
+    from registry_site.cli.terminal import counted, say
+    from registry_site.load.discovery import find_root
+    from registry_site.site.preview import Preview
+    from registry_site.site.server import serving
+
+    root = find_root(root)
+    preview = Preview(root)
+    with serving(preview, port) as address, suppress(KeyboardInterrupt):
+        say(f"Serving {address} (Ctrl-C stops it)", bold=True)
+        for outcome in preview.follow_edits():
+            say_as_text(outcome.errors, root)
+            say(f"{counted(len(outcome.catalog.entries), 'recipe')}: {tally(outcome.problems)}.")

@@ -1,0 +1,65 @@
+"""Printing. Everything passes through here, so that no record's text can steer a terminal."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import TYPE_CHECKING
+
+import click
+
+from registry_site.parallel import Progress, no_progress
+from registry_site.records.text import printable
+
+if TYPE_CHECKING:
+    from registry_site.catalog.published import PublishedRecipe
+
+
+def say(text: str = "", *, to_stderr: bool = False, colour: str | None = None, bold: bool = False) -> None:
+    encoding = (sys.stderr if to_stderr else sys.stdout).encoding or "utf-8"
+    safe = printable(text).encode(encoding, "replace").decode(encoding)
+    click.secho(safe, err=to_stderr, fg=colour, bold=bold or None)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def say_checklist(recipe: "PublishedRecipe", *, to_stderr: bool = False) -> None:
+    say(
+        f"{recipe.id} is {'a ' if recipe.status == 'candidate' else ''}{recipe.status}:", to_stderr=to_stderr, bold=True
+    )
+    for check in recipe.checks:
+        line = f"  [x] {check.id}" if check.passed else f"  [ ] {check.id}: {check.remedy}"
+        say(line, to_stderr=to_stderr, colour="green" if check.passed else None)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Shows progress on a terminal, and nothing elsewhere."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    from rich import console, progress
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    # No refreshing thread: workers are forked while the bar is up.
+    bar = progress.Progress(*columns, console=console.Console(stderr=True), auto_refresh=False, transient=True)
+    tasks: dict[str, progress.TaskID] = {}
+    last_drawn = 0.0
+
+    def report(task: str, done: int, total: int) -> None:
+        nonlocal last_drawn
+        if task not in tasks:
+            tasks[task] = bar.add_task(printable(task))
+        if monotonic() - last_drawn > 0.1 or done == total:
+            bar.update(tasks[task], completed=done, total=total, refresh=True)
+            last_drawn = monotonic()
+
+    with bar:
+        yield report

@@ -1,0 +1,1 @@
+"""Finding, showing and running recipes from a terminal."""

@@ -1,0 +1,108 @@
+"""What a reader should beware of: the record's own tags, and those that follow from it."""
+
+import re
+from dataclasses import dataclass
+
+from registry_site.derive.quantization import precision
+from registry_site.derive.weights import is_pruned
+from registry_site.launch import docker
+from registry_site.launch.invocation import Invocation, maker_of
+from registry_site.records.model import Model
+from registry_site.records.recipe import Recipe
+from registry_site.records.upstream import Upstream
+
+KNOWN = {
+    "weights-gone": ("Weights gone", "The Hub no longer shows these weights, or their pinned revision, to the public."),
+    "image-gone": ("Image gone", "Its registry no longer offers this image to the public."),
+    "privileged": ("Privileged", "The container gets rights over the whole machine."),
+    "remote-code": ("Remote code", "The engine runs Python code that comes with the weights."),
+    "third-party-image": ("Third-party image", "The image is not one that is known to come from the engine's makers."),
+    "open-port": ("Open port", "As published, the server takes requests from the network without a key."),
+    "unpinned-image": ("Unpinned image", "The image is named by a tag, which can move or be deleted."),
+    "pruned": ("Pruned", "Parts of the model were removed, so the original's scores do not apply."),
+    "low-bit": ("Low-bit", "At 3 bits a weight or fewer, answers are often worse than the original's."),
+    "license-unclear": ("Licence unclear", "The licence is not stated, or is not a standard one. Read it first."),
+    "custom-kernel": ("Custom kernel", "It needs GPU code that the engine does not ship."),
+    "patched-engine": ("Patched engine", "It needs a fork of the engine, or changes to it."),
+    "cpu-offload": (
+        "CPU offload",
+        "Part of the model runs from system memory, so speed depends on the rest of the machine.",
+    ),
+    "experimental": ("Experimental", "Its author does not consider it stable."),
+}
+LOW_BITS = 3
+_UNCLEAR_LICENSES = ("other", "unknown", "none", "unlicensed", "custom")
+_WHOLE_MACHINE = re.compile(
+    r"--privileged|--pid[= ]host|--cap-add[= ](CAP_)?(ALL|SYS_ADMIN|SYS_MODULE)|docker\.sock", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Caveat:
+    id: str
+    label: str
+
+
+def explanation(id: str) -> str | None:
+    return KNOWN[id][1] if id in KNOWN else None
+
+
+def caveats_of(recipe: Recipe, model: Model, invocation: Invocation | None, upstream: Upstream) -> tuple[Caveat, ...]:
+    bits, image = precision(recipe.quantization), recipe.image
+    image_answer = upstream.images.get(image or "")
+    applies = {
+        "weights-gone": _weights_gone(recipe, upstream),
+        "image-gone": image_answer and image_answer.state != "present",
+        "privileged": invocation and _is_privileged(invocation),
+        "remote-code": invocation and _trusts_remote_code(invocation),
+        "third-party-image": image and not maker_of(image),
+        "open-port": invocation and _has_open_port(invocation),
+        "unpinned-image": image and not docker.ImageName.parse(image).digest,
+        "pruned": is_pruned(recipe, model),
+        "low-bit": bits and bits.nominal <= LOW_BITS,
+        "license-unclear": _license_unclear(recipe, model),
+        "cpu-offload": any(weights.offloaded_gb for weights in recipe.weights),
+    }
+    tagged = {tag.lower() for tag in recipe.caveats}
+    known = [Caveat(id, label) for id, (label, _) in KNOWN.items() if applies.get(id) or id in tagged]
+    return (*known, *(Caveat(tag, tag) for tag in dict.fromkeys(recipe.caveats) if tag.lower() not in KNOWN))
+
+
+def _weights_gone(recipe: Recipe, upstream: Upstream) -> bool:
+    for weights in recipe.weights:
+        if weights.role != "base" and (answer := upstream.hub.get(weights.repo or "")):
+            revision = answer.revisions.get(weights.revision or "")
+            if answer.state in ("disabled", "not-visible") or (revision and not revision.exists):
+                return True
+    return False
+
+
+def _license_unclear(recipe: Recipe, model: Model) -> bool:
+    main = recipe.weights_for("main")
+    licenses = [(main and main.license) or model.license or "unknown", *(weights.license for weights in recipe.weights)]
+    return any(name.lower() in _UNCLEAR_LICENSES for name in licenses if name)
+
+
+def _trusts_remote_code(invocation: Invocation) -> bool:
+    in_a_script = any(
+        re.search("(?<!no)(?<!no-)--trust[-_]remote[-_]code", token) for token in invocation.tokens if "trust" in token
+    )
+    return in_a_script or invocation.options.has_role("remote-code")
+
+
+def _is_privileged(invocation: Invocation) -> bool:
+    container = invocation.launch.container
+    if container is None:
+        return invocation.tokens[:1] == ("sudo",)
+    sources = [mount.source for mount in container.mounts]
+    return "/" in sources or bool(_WHOLE_MACHINE.search(" ".join([*container.options, *sources])))
+
+
+def _has_open_port(invocation: Invocation) -> bool:
+    container, host = invocation.launch.container, invocation.host
+    unseen_flags = not invocation.options.has_role("host") and invocation.launch.partial
+    if invocation.options.has_role("api-key") or invocation.options.has("--api-key"):
+        return False
+    if container and not docker.uses_host_network(container):
+        return any(not docker.is_loopback(mapping.address or "") for mapping in docker.port_mappings(container))
+    return bool(host and not docker.is_loopback(host) and not unseen_flags)

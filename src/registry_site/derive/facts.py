@@ -1,0 +1,67 @@
+"""All that follows from one recipe and its measurements."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from registry_site.derive.evidence import Evidence, weigh
+from registry_site.derive.fingerprint import fingerprint
+from registry_site.derive.headline import Headline, headline_of, is_reproduced, offer_of
+from registry_site.derive.memory import Memory, estimate_memory
+from registry_site.derive.plausibility import Limits, limits_of
+from registry_site.derive.serving import serving_facts
+from registry_site.derive.status import Check, Status, checklist, status_of
+from registry_site.launch.invocation import Invocation, read_launch
+from registry_site.records.hardware import Hardware
+from registry_site.records.measurement import Measurement
+from registry_site.records.model import Model
+from registry_site.records.recipe import Recipe, Serving
+
+
+@dataclass(frozen=True)
+class Facts:
+    recipe: Recipe
+    model: Model
+    hardware: Hardware
+    invocation: Invocation | None
+    fingerprint: str
+    serving: Serving
+    limits: Limits
+    evidence: tuple[Evidence, ...]
+    headline: Headline | None
+    reproduced: bool
+    checks: tuple[Check, ...]
+    status: Status
+    memory: Memory | None
+
+
+def derive(
+    recipe: Recipe,
+    model: Model,
+    hardware: Hardware,
+    measurements: Mapping[str, Measurement],
+    approved: tuple[str, ...] = (),
+) -> Facts:
+    invocation = read_launch(recipe.launch, recipe.engine.name) if recipe.launch else None
+    own_fingerprint = fingerprint(recipe)
+    serving = serving_facts(recipe.serving, invocation)
+    limits = limits_of(recipe, model, hardware, serving.context)
+    evidence = tuple(
+        weigh(name, run, own_fingerprint, serving.speculative, limits) for name, run in measurements.items()
+    )
+    offers = [offer for run in evidence if (offer := offer_of(run))]
+    checks = checklist(recipe, invocation, serving, evidence, offers, own_fingerprint in approved)
+    return Facts(
+        recipe=recipe,
+        model=model,
+        hardware=hardware,
+        invocation=invocation,
+        fingerprint=own_fingerprint,
+        serving=serving,
+        limits=limits,
+        evidence=evidence,
+        headline=headline_of(offers),
+        reproduced=is_reproduced(offers),
+        checks=checks,
+        status=status_of(recipe, checks),
+        memory=estimate_memory(recipe, model, hardware, serving),
+    )

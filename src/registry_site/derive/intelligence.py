@@ -1,0 +1,20 @@
+"""The score by which a recipe is compared with others."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from registry_site.records.model import Model, Score
+
+
+def leading_index(models: Iterable[Model]) -> str | None:
+    """Only scores of one index can be compared, so lists use the one that covers most models."""
+    coverage = Counter(index for model in models for index in {score.index for score in model.scores})
+    return min(coverage, key=lambda index: (-coverage[index], index), default=None)
+
+
+def ranking_score(scores: Sequence[Score], index: str | None, thinking: bool | None) -> Score | None:
+    """The best score among the modes that the launch allows."""
+    allowed = [
+        score for score in scores if score.index == index and not (thinking is False and score.mode == "thinking")
+    ]
+    return max(allowed, key=lambda score: score.value, default=None)

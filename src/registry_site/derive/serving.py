@@ -1,0 +1,33 @@
+"""How the model is served: what the launch says, and else what the record declares."""
+
+from registry_site.launch.engine import Stated
+from registry_site.launch.invocation import Invocation
+from registry_site.records.recipe import Serving
+
+_SYNONYMS = {"nextn": "mtp", "off": "none", "no": "none", "false": "none", "disabled": "none"}
+_SPELLED = {"draft": "a draft model", "draft_model": "a draft model", "ngram": "n-gram drafting"}
+
+
+def speculative_method(name: str | None) -> str | None:
+    return name and _SYNONYMS.get(name, name.removeprefix("draft-") or name)
+
+
+def speculative_label(method: str) -> str:
+    return _SPELLED.get(method, method.upper())
+
+
+def serving_facts(declared: Serving, invocation: Invocation | None) -> Serving:
+    stated = invocation.stated if invocation else Stated()
+    named = stated.speculative != "draft" or declared.speculative is None
+    speculative = (named and stated.speculative) or declared.speculative
+    return declared.model_copy(
+        update={
+            "context": stated.context or declared.context,
+            "tensor_parallel": stated.tensor_parallel or declared.tensor_parallel,
+            "max_concurrency": stated.max_concurrency or declared.max_concurrency,
+            "kv_dtype": stated.kv_dtype or declared.kv_dtype,
+            "speculative": speculative_method(speculative) or ("none" if invocation and invocation.whole else None),
+            "graph_mode": stated.graph_mode or declared.graph_mode,
+            "thinking": declared.thinking if stated.thinking is None else stated.thinking,
+        }
+    )

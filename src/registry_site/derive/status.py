@@ -1,0 +1,94 @@
+"""The checklist that a recipe passes to become validated."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from registry_site.derive import pins, safety
+from registry_site.derive.evidence import Evidence
+from registry_site.derive.headline import Offer
+from registry_site.launch.engines import ENGINES
+from registry_site.launch.invocation import Invocation
+from registry_site.records.recipe import Recipe, Serving
+
+Status = Literal["validated", "candidate", "withdrawn"]
+CheckId = Literal["launch", "safe-launch", "weights-pinned", "runtime-pinned", "graph-mode", "completion", "speed"]
+
+LABELS: dict[CheckId, str] = {
+    "launch": "The whole launch command is known",
+    "safe-launch": "The launch asks only for what serving needs",
+    "weights-pinned": "The weights are pinned to a revision",
+    "runtime-pinned": "The engine or its image is pinned",
+    "graph-mode": "The graph mode is known",
+    "completion": "This very launch has answered requests",
+    "speed": "This very launch has a measured speed",
+}
+
+
+@dataclass(frozen=True)
+class Check:
+    """`remedy` says how to pass a check that failed."""
+
+    id: CheckId
+    label: str
+    passed: bool
+    remedy: str | None
+
+
+def checklist(
+    recipe: Recipe,
+    invocation: Invocation | None,
+    serving: Serving,
+    evidence: Sequence[Evidence],
+    offers: Sequence[Offer],
+    approved: bool,
+) -> tuple[Check, ...]:
+    completed = any(_completed(run) for run in evidence if run.state == "current")
+    timed = any(offer.evidence.state == "current" for offer in offers)
+    remedies: dict[CheckId, str | None] = {
+        "launch": _launch_gap(recipe),
+        "safe-launch": None if approved else _safety_gap(invocation),
+        "weights-pinned": pins.weights_gap(recipe, invocation),
+        "runtime-pinned": pins.runtime_gap(recipe),
+        "graph-mode": _graph_gap(recipe, serving),
+        "completion": None if completed else "Run `registry-site bench` against this launch, to show that it answers.",
+        "speed": None if timed else "Run `registry-site bench` against this launch, to time one request at a time.",
+    }
+    return tuple(Check(id, LABELS[id], remedy is None, remedy) for id, remedy in remedies.items())
+
+
+def status_of(recipe: Recipe, checks: Sequence[Check]) -> Status:
+    if recipe.withdrawn:
+        return "withdrawn"
+    return "validated" if all(check.passed for check in checks) else "candidate"
+
+
+def _launch_gap(recipe: Recipe) -> str | None:
+    if recipe.launch is None:
+        return "Add the command that starts the server, as `launch`."
+    if recipe.launch.partial:
+        return "Complete the command, and remove `partial`."
+    if recipe.launch.requires:
+        return "Build what it requires into a pinned image, and remove `requires`."
+    return None
+
+
+def _safety_gap(invocation: Invocation | None) -> str | None:
+    if invocation is None:
+        return "Add a launch, so that it can be checked."
+    if not (found := safety.concerns(invocation)):
+        return None
+    listed = "; ".join(found[:5]) + (f"; and {len(found) - 5} more" if len(found) > 5 else "")
+    return f"Change this, or ask a maintainer to read the launch and approve its fingerprint: {listed}."
+
+
+def _graph_gap(recipe: Recipe, serving: Serving) -> str | None:
+    spec = ENGINES.get(recipe.engine.name)
+    if spec and spec.has_graph_mode and not serving.graph_mode:
+        return "Give `serving.graph_mode`, as the server's log states it at start-up."
+    return None
+
+
+def _completed(run: Evidence) -> bool:
+    clean = any(point.failed == 0 for point in run.sound_points)
+    return bool(run.measurement.checks.chat) or (clean and not any(point.failed for point in run.measurement.points))

@@ -1,0 +1,1 @@
+"""Commands: what an engine's flags mean, and shell text."""

@@ -1,0 +1,71 @@
+"""From a launch to the whole command that starts it, `docker run` included."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from registry_site.launch import docker
+from registry_site.launch.invocation import Invocation
+from registry_site.launch.shell import command_text
+from registry_site.launch.values import with_home_as_reference
+from registry_site.records.hardware import Hardware
+from registry_site.records.launch import Container
+
+Line = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Command:
+    """Tokens, grouped into the lines that they are shown on."""
+
+    lines: list[Line]
+    env: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def argv(self) -> list[str]:
+        return [token for line in self.lines for token in line]
+
+    @property
+    def shell(self) -> str:
+        return command_text(self.lines, self.env) if self.lines else ""
+
+
+def default_ports(invocation: Invocation) -> tuple[str, ...]:
+    container, port = invocation.launch.container, invocation.port
+    if not container or not port or docker.port_mappings(container) or docker.uses_host_network(container):
+        return ()
+    return (f"127.0.0.1:{port}:{port}",)
+
+
+def default_options(invocation: Invocation, hardware: Hardware) -> tuple[str, ...]:
+    container = invocation.launch.container
+    return docker.gpu_options(hardware) if container and not container.options else ()
+
+
+def build_command(invocation: Invocation, hardware: Hardware) -> Command:
+    launch = invocation.launch
+    skipped = 1 if launch.container and launch.container.entrypoint else 0
+    program = invocation.tokens[skipped : invocation.start]
+    arguments = [argument.tokens for argument in invocation.options.arguments]
+    if program and arguments and not invocation.options.arguments[0].name:
+        program += arguments.pop(0)
+    engine = [program, *arguments] if program else arguments
+    if launch.container:
+        return Command([*_docker_run(launch.container, invocation, hardware), *engine])
+    return Command(engine, launch.env)
+
+
+def _docker_run(container: Container, invocation: Invocation, hardware: Hardware) -> Iterator[Line]:
+    yield ("docker", "run")
+    yield from (
+        given.tokens for given in docker.OPTIONS.read(container.options or default_options(invocation, hardware))
+    )
+    for mapping in container.ports or default_ports(invocation):
+        yield ("-p", mapping)
+    for mount in container.mounts:
+        yield ("-v", f"{mount.source}:{with_home_as_reference(mount.target)}{':ro' if mount.read_only else ''}")
+    for name, value in invocation.launch.env.items():
+        # Passed by name alone, a secret stays out of the list of processes.
+        yield ("-e", name if value == f"${{{name}}}" else f"{name}={with_home_as_reference(value)}")
+    if container.entrypoint is not None:
+        yield ("--entrypoint", container.entrypoint)
+    yield (container.image,)

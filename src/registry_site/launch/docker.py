@@ -1,0 +1,94 @@
+"""Images, ports and the options of `docker run`."""
+
+import re
+from typing import NamedTuple
+
+from registry_site.launch.flags import Argument, FlagTable, option, switch
+from registry_site.records.hardware import Hardware
+from registry_site.records.launch import Container
+
+_SWITCHES = (
+    "--rm",
+    "--init",
+    "--privileged",
+    "--read-only",
+    "--detach -d",
+    "--interactive -i",
+    "--tty -t",
+    "-it -ti",
+    "-itd -dit -dt -di",
+    "--publish-all -P",
+    "--no-healthcheck",
+    "--oom-kill-disable",
+    "--quiet -q",
+    "--sig-proxy",
+    "--replace",
+    "--use-api-socket",
+)
+_ALIASED = (
+    "--publish -p",
+    "--volume -v",
+    "--env -e",
+    "--network --net",
+    "--memory -m",
+    "--user -u",
+    "--workdir -w",
+    "--label -l",
+)
+OPTIONS = FlagTable([*(switch(names, "") for names in _SWITCHES), *(option(names, "") for names in _ALIASED)])
+
+_GPU_OPTIONS = {
+    "nvidia": ("--gpus", "all", "--ipc", "host"),
+    "amd": ("--device", "/dev/kfd", "--device", "/dev/dri", "--group-add", "video", "--ipc", "host"),
+    "intel": ("--device", "/dev/dri", "--ipc", "host"),
+}
+
+
+class ImageName(NamedTuple):
+    name: str
+    tag: str | None
+    digest: str | None
+
+    @classmethod
+    def parse(cls, image: str) -> "ImageName":
+        named, _, digest = image.partition("@")
+        name, colon, tag = named.rpartition(":")
+        if not colon or "/" in tag:
+            name, tag = named, ""
+        return cls(re.sub(r"^(index\.|registry-1\.)?docker\.io/", "", name), tag or None, digest or None)
+
+
+class PortMapping(NamedTuple):
+    address: str | None
+    outside: str | None
+    inside: str
+
+    @classmethod
+    def parse(cls, text: str) -> "PortMapping":
+        *before, inside = text.rsplit(":", 2)
+        address, outside = ["", "", *before][-2:]
+        return cls(address or None, outside or None, inside)
+
+    def on_loopback(self) -> str:
+        return f"127.0.0.1:{self.outside or self.inside.partition('/')[0]}:{self.inside}"
+
+
+def is_loopback(host: str) -> bool:
+    return bool(re.fullmatch(r"(\w+://)?(127(\.\d+){3}|localhost|::1|\[::1\])(:\d+)?/?", host))
+
+
+def read_options(container: Container) -> list[Argument]:
+    return list(OPTIONS.read(container.options))
+
+
+def uses_host_network(container: Container) -> bool:
+    return any(given.name == "--network" and given.value == "host" for given in read_options(container))
+
+
+def port_mappings(container: Container) -> list[PortMapping]:
+    among_options = [given.value for given in read_options(container) if given.name == "--publish" and given.value]
+    return [PortMapping.parse(text) for text in (*container.ports, *among_options)]
+
+
+def gpu_options(hardware: Hardware) -> tuple[str, ...]:
+    return () if hardware.kind == "cpu" else _GPU_OPTIONS.get(hardware.vendor, ())

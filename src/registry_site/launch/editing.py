@@ -1,0 +1,44 @@
+"""Small changes to a launch. Each returns the changed launch, read afresh."""
+
+from collections.abc import Callable
+from typing import Any
+
+from registry_site.launch.flags import Argument
+from registry_site.launch.invocation import Invocation, read_launch
+
+
+def _changed(invocation: Invocation, **fields: Any) -> Invocation:
+    return read_launch(invocation.launch.model_copy(update=fields), invocation.spec.name if invocation.spec else "")
+
+
+def with_container(invocation: Invocation, **fields: Any) -> Invocation:
+    container = invocation.launch.container
+    return _changed(invocation, container=container and container.model_copy(update=fields))
+
+
+def with_variable(invocation: Invocation, name: str, value: str | None) -> Invocation:
+    env = {**invocation.launch.env, name: value}
+    return _changed(invocation, env={key: text for key, text in env.items() if text is not None})
+
+
+def with_arguments(invocation: Invocation, rewrite: Callable[[Argument], tuple[str, ...]], *added: str) -> Invocation:
+    launch = invocation.launch
+    skipped = 1 if launch.container and launch.container.entrypoint else 0
+    tokens = [
+        *invocation.tokens[: invocation.start],
+        *(token for given in invocation.options.arguments for token in rewrite(given)),
+    ]
+    split = max(skipped, min(invocation.start, skipped + len(launch.command)))
+    return _changed(invocation, command=tuple(tokens[skipped:split]), args=(*tokens[split:], *added))
+
+
+def with_flag(invocation: Invocation, name: str, value: str) -> Invocation:
+    """Sets a flag where it stands, or at the end."""
+    added = () if name in invocation.options.by_name else (name, value)
+    return with_arguments(
+        invocation, lambda given: (given.typed, value) if given.name == name else given.tokens, *added
+    )
+
+
+def without_flag(invocation: Invocation, name: str) -> Invocation:
+    return with_arguments(invocation, lambda given: () if given.name == name else given.tokens)

@@ -1,0 +1,68 @@
+"""Writing shell text from tokens."""
+
+import re
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+
+from registry_site.launch.values import parts, references
+
+_RESERVED_WORDS = frozenset(
+    [
+        "case",
+        "coproc",
+        "do",
+        "done",
+        "elif",
+        "else",
+        "esac",
+        "fi",
+        "for",
+        "function",
+        "if",
+        "in",
+        "select",
+        "then",
+        "time",
+        "until",
+        "while",
+    ]
+)
+_SHELL_OWNED = re.compile(
+    r"_|E?UID|PPID|BASH\w*|SHELLOPTS|GROUPS|RANDOM|SRANDOM|SECONDS|LINENO|OPTIND|HISTCMD|FUNCNAME"
+)
+
+
+@lru_cache(maxsize=4096)
+def quote(value: str) -> str:
+    """One shell word that bash turns into the value, with its references filled in."""
+    if value.startswith("~/"):
+        return "~/" + (_quote_parts("/" + value[2:]).replace("/", "", 1) if value[2:] else "")
+    return _quote_parts(value)
+
+
+def _quote_parts(value: str) -> str:
+    words = [shlex.quote(part) if isinstance(part, str) else f'"${{{part.name}}}"' for part in parts(value)]
+    word = "".join(words) or "''"
+    # zsh reads a bare =name as the path of a program.
+    return f"\\{word}" if word.startswith("=") else word
+
+
+def command_text(lines: Iterable[Sequence[str]], env: Mapping[str, str]) -> str:
+    """A command over continued lines, one for each group of tokens, after its variables."""
+    first, *rest = lines
+    program = quote(first[0])
+    if first[0] in _RESERVED_WORDS or re.match(r"\w+\+?=|%", program):
+        program = f"'{program[0]}'{program[1:]}"
+    head = " ".join([program, *map(quote, first[1:])])
+    body = ["  " + " ".join(map(quote, line)) for line in rest]
+    return " \\\n".join([*_assignments(env), head, *body])
+
+
+def _assignments(env: Mapping[str, str]) -> list[str]:
+    assignments = [f"{name}={_quote_parts(value)}" for name, value in env.items()]
+    # Bare assignments see one another, and bash keeps some names to itself. `env` has neither habit.
+    entangled = any(used in env and used != name for name, value in env.items() for used in references(value))
+    if entangled or "HOME" in env or any(map(_SHELL_OWNED.fullmatch, env)):
+        assignments[0] = f"env {assignments[0]}"
+    return assignments

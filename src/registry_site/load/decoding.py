@@ -1,0 +1,47 @@
+"""From a file's bytes to its text."""
+
+import codecs
+from pathlib import Path
+
+from registry_site.records.text import CONTROL, code_point
+
+MIB = 2**20
+
+
+class Unreadable(Exception):
+    """A fault that ends the reading of one file."""
+
+    def __init__(self, code: str, message: str, hint: str, line: int = 1, column: int = 1) -> None:
+        super().__init__(message)
+        self.code, self.message, self.hint, self.line, self.column = code, message, hint, line, column
+
+
+def position_in(text: str, offset: int) -> tuple[int, int]:
+    return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+
+
+def read_text(path: Path, most_bytes: int = MIB) -> str:
+    try:
+        if path.stat().st_size > most_bytes:
+            message = f"the file is over the limit of {most_bytes // MIB} MiB"
+            raise Unreadable("too-large", message, "Shorten it, or split it into several records.")
+        return decode(path.read_bytes())
+    except OSError as error:
+        raise Unreadable("unreadable", f"cannot read the file: {error.strerror}", "Check its permissions.") from None
+
+
+def decode(data: bytes) -> str:
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if is_utf16 else "utf-8").removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        where = position_in(data.decode("latin-1"), error.start)
+        raise Unreadable("bad-encoding", "the file is not UTF-8 text", "Save it as UTF-8.", *where) from None
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text[:4]:
+        raise Unreadable("bad-encoding", "the file is not UTF-8 text (UTF-16 without a BOM?)", "Save it as UTF-8.")
+    if control := CONTROL.search(text):
+        message = f"the control character {code_point(control[0])} is not allowed"
+        raise Unreadable("control-character", message, "Delete it.", *position_in(text, control.start()))
+    return text

@@ -1,0 +1,138 @@
+"""YAML to dicts, lists and text.
+
+Values are built from the parser's events, so that scalars stay as they were typed, a duplicate key is seen,
+and the limits hold before anything large is made.
+"""
+
+import re
+from typing import Any
+
+import yaml
+from yaml import events
+
+from registry_site.load.decoding import Unreadable
+from registry_site.load.yaml_errors import explain
+from registry_site.records.text import CONTROL, code_point, quoted
+
+MOST_NESTING = 32
+MOST_VALUES = 100_000
+MOST_CHARACTERS = 4 * 2**20
+Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+_ABSENT = frozenset({"", "~", "null", "Null", "NULL"})
+_MERGE = "<<"
+_STANDARD_TAG = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|map|seq|timestamp|null|merge)")
+
+
+def parse(text: str) -> Any:
+    """The file's one document, or None if it is empty. Keys with an absent value are left out."""
+    try:
+        return _Builder(text).document()
+    except yaml.YAMLError as error:
+        raise explain(error, text) from None
+
+
+def _refuse(event: Any, code: str, message: str, hint: str) -> Unreadable:
+    return Unreadable(code, message, hint, event.start_mark.line + 1, event.start_mark.column + 1)
+
+
+class _Builder:
+    def __init__(self, text: str) -> None:
+        self.next = Parser(text).get_event
+        self.anchors: dict[str, tuple[Any, int, int, int]] = {}
+        self.values = self.characters = self.deepest = 0
+
+    def document(self) -> Any:
+        found = None
+        while not isinstance(event := self.next(), events.StreamEndEvent):
+            if isinstance(event, events.NodeEvent) and (value := self.node(event, 0)) is not None:
+                if found is not None:
+                    raise _refuse(
+                        event, "several-documents", "a second document starts here", "Keep one record a file."
+                    )
+                found = value
+        return found
+
+    def node(self, event: Any, depth: int) -> Any:
+        if type(event) is events.AliasEvent:
+            return self.alias(event, depth)
+        if event.tag and not _STANDARD_TAG.fullmatch(event.tag):
+            raise _refuse(event, "yaml-tag", f"the tag {quoted(event.tag)} is not read", "Put the value in quotes.")
+        if event.anchor is None:
+            return self.value(event, depth)
+        values, characters, deepest, self.deepest = self.values, self.characters, self.deepest, depth
+        value = self.value(event, depth)
+        self.anchors[event.anchor] = (value, self.values - values, self.characters - characters, self.deepest - depth)
+        self.deepest = max(deepest, self.deepest)
+        return value
+
+    def value(self, event: Any, depth: int) -> Any:
+        self.values += 1
+        if self.values > MOST_VALUES:
+            raise self.too_many_values(event)
+        if type(event) is not events.ScalarEvent:
+            self.descend(event, depth + 1)
+            return self.mapping(depth + 1) if type(event) is events.MappingStartEvent else self.sequence(depth + 1)
+        text = event.value
+        self.characters += len(text)
+        if not event.style:
+            return None if text in _ABSENT else text
+        if not text.isprintable() and (control := CONTROL.search(text)):
+            message = f"the control character {code_point(control[0])} is not allowed"
+            raise _refuse(event, "control-character", message, "Delete it. For a backslash, use 'single quotes'.")
+        return text
+
+    def descend(self, event: Any, depth: int) -> None:
+        if depth > MOST_NESTING:
+            raise _refuse(event, "too-deep", f"nesting is over the limit of {MOST_NESTING}", "Flatten the value.")
+        self.deepest = max(self.deepest, depth)
+
+    def alias(self, event: Any, depth: int) -> Any:
+        if event.anchor not in self.anchors:
+            hint = "Define the anchor above, not around, its use. If the * is text, put the value in quotes."
+            raise _refuse(event, "bad-anchor", f"no finished anchor is named {quoted(event.anchor)}", hint)
+        value, values, characters, height = self.anchors[event.anchor]
+        self.values += values
+        self.characters += characters
+        self.descend(event, depth + height)
+        if self.values > MOST_VALUES:
+            raise self.too_many_values(event)
+        if self.characters > MOST_CHARACTERS:
+            message = f"anchors repeat the text past the limit of {MOST_CHARACTERS:,} characters"
+            raise _refuse(event, "too-large", message, "Use fewer anchors.")
+        return value
+
+    def too_many_values(self, event: Any) -> Unreadable:
+        message = f"the file is over the limit of {MOST_VALUES:,} values, counting what anchors repeat"
+        return _refuse(event, "too-many-values", message, "Shorten it, or split it into several records.")
+
+    def sequence(self, depth: int) -> list[Any]:
+        items = []
+        while type(event := self.next()) is not events.SequenceEndEvent:
+            items.append(self.node(event, depth))
+        return items
+
+    def mapping(self, depth: int) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        while type(event := self.next()) is not events.MappingEndEvent:
+            key = event.value if type(event) is events.ScalarEvent and not event.anchor else self.node(event, depth)
+            if not isinstance(key, str):
+                hint = "If this is text with braces, such as JSON, put it in single quotes."
+                raise _refuse(event, "yaml-syntax", "a key must be text", hint)
+            if key in own:
+                raise _refuse(event, "duplicate-key", f"the key {quoted(key)} is given twice", "Keep one of them.")
+            value = self.node(self.next(), depth)
+            if key == _MERGE:
+                merged = _merge(event, value) | merged
+            else:
+                own[key] = value
+        whole = merged | own if merged else own
+        return {key: value for key, value in whole.items() if value is not None} if None in whole.values() else whole
+
+
+def _merge(event: Any, value: Any) -> dict[str, Any]:
+    sources = value if isinstance(value, list) else [value]
+    if not all(isinstance(source, dict) for source in sources):
+        raise _refuse(event, "bad-anchor", "<< merges only mappings", "Point it at the anchor of a mapping.")
+    return {key: item for source in reversed(sources) for key, item in source.items()}

@@ -1,0 +1,118 @@
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from registry_site.records.fields import (
+    Amount,
+    AmountOrZero,
+    AnyCase,
+    Count,
+    Day,
+    HubRepo,
+    Id,
+    Keyword,
+    Name,
+    Notes,
+    Record,
+    Source,
+    Text,
+    Url,
+    YesNo,
+    shaped,
+)
+from registry_site.records.launch import Image, Launch, Token
+
+Role = Literal["main", "base", "draft"]
+Reason = Literal["not-observed", "not-published", "not-applicable"]
+RepoFile = Annotated[
+    Token,
+    shaped(
+        r"(?![-/~])(?!(.*/)?\.\.(/|$))[^\n]{1,300}", "bad-file", "a file's name", "Give its path inside the repository."
+    ),
+]
+
+
+class Rig(Record):
+    id: Name = Field(description="A hardware id.")
+    count: Count = Field(1, description="All devices, over all machines.")
+    nodes: Count = Field(1, description="Machines.")
+    ram_gb: Amount | None = Field(None, description="System memory.")
+
+
+class Engine(Record):
+    name: Keyword = Field(description="vllm, sglang, llama.cpp, mlx and ollama are understood; any other is allowed.")
+    version: Name | None = None
+    commit: Name | None = None
+    repo: Url | None = Field(None, description="A fork's URL.")
+    backend: Keyword | None = Field(None, description="cuda, rocm, vulkan, metal, sycl, cpu or another.")
+    image: Image | None = Field(None, description="Where the source names an image but no command.")
+
+
+class Weights(Record):
+    role: Annotated[Role, AnyCase()] = "main"
+    repo: HubRepo | None = None
+    file: RepoFile | None = None
+    revision: Name | None = Field(None, description="A commit of the repository; 40 hex digits pin it.")
+    path: Token | None = Field(
+        None, description="Where the launch expects a local copy (inside the container, if any)."
+    )
+    size_gb: Amount | None = Field(None, description="Decimal GB, as the Hub shows it.")
+    offloaded_gb: AmountOrZero | None = Field(None, description="The part kept in system memory.")
+    params_b: Amount | None = Field(None, description="For pruned weights: the parameters left, in billions.")
+    experts: Name | None = Field(None, description="For pruned weights: the experts left, such as 192 of 384.")
+    license: Name | None = None
+
+
+class Serving(Record):
+    """How the model is served. A recipe gives only what its launch does not say."""
+
+    context: Count | None = Field(None, description="Tokens per request.")
+    tensor_parallel: Count | None = None
+    max_concurrency: Count | None = None
+    kv_dtype: Keyword | None = None
+    kv_cache_tokens: Count | None = Field(None, description="What the cache holds, over all requests.")
+    speculative: Keyword | None = Field(None, description="The method of speculative decoding, or none.")
+    graph_mode: Keyword | None = Field(None, description="eager, piecewise, full, full_and_piecewise or another.")
+    thinking: YesNo | None = Field(None, description="Whether the model thinks before it answers.")
+
+
+class Capabilities(Record):
+    """Absent means unknown."""
+
+    chat: YesNo | None = None
+    reasoning: YesNo | None = None
+    tools: YesNo | None = None
+    vision: YesNo | None = None
+
+
+class Recipe(Record):
+    """One way to run one model on one rig."""
+
+    title: Name | None = Field(None, description="Absent: made from the model, quantization, engine and rig.")
+    model: Name = Field(description="A model id.")
+    author: Name | None = None
+    date: Day | None = None
+    summary: Text | None = None
+    repository: Url | None = Field(None, description="The recipe's own code.")
+    hardware: Rig
+    engine: Engine
+    quantization: Name | None = Field(None, description="As people name it: NVFP4, Q4_K_M.")
+    weights: tuple[Weights, ...] = ()
+    launch: Launch | None = Field(None, description="Absent where the source published only a benchmark.")
+    serving: Serving = Serving()
+    capabilities: Capabilities = Capabilities()
+    caveats: tuple[Name, ...] = Field((), description="Tags such as custom-kernel, pruned, cpu-offload, experimental.")
+    unknown: dict[str, Annotated[Reason, AnyCase()]] = Field(
+        default_factory=dict, description="Why a field has no value, by its path: serving.kv_cache_tokens."
+    )
+    notes: Notes | None = Field(None, description="Markdown.")
+    sources: tuple[Source, ...] = ()
+    former_ids: tuple[Id, ...] = Field((), description="Earlier ids, whose addresses keep working.")
+    withdrawn: Text | None = Field(None, description="Why. The page stays, and leaves the lists.")
+
+    def weights_for(self, role: Role) -> Weights | None:
+        return next((weights for weights in self.weights if weights.role == role), None)
+
+    @property
+    def image(self) -> str | None:
+        return self.launch.container.image if self.launch and self.launch.container else self.engine.image

@@ -1,0 +1,25 @@
+from pydantic import Field
+
+from registry_site.records.fields import Count, Fingerprint, Name, Record, Text, Url
+
+FORMAT = 1
+
+
+class Callout(Record):
+    """An invitation shown at the foot of each recipe."""
+
+    title: Name | None = None
+    text: Text | None = None
+    url: Url | None = None
+
+
+class Settings(Record):
+    """registry.yaml: the site's settings."""
+
+    format: Count = Field(FORMAT, description="The version of the record format.")
+    title: Name = "Local AI recipes"
+    description: Text = "What to run on your hardware, how fast it really is, and the exact command."
+    base_url: Url | None = Field(None, description="Where the site is published, for the sitemap and the feed.")
+    repository: Url | None = Field(None, description="The registry's own repository, for edit and submit links.")
+    callout: Callout | None = None
+    approved: tuple[Fingerprint, ...] = Field((), description="Fingerprints of launches that a maintainer has read.")

@@ -1,0 +1,62 @@
+"""The container starts the image that it names, and its server can be reached."""
+
+import re
+from collections.abc import Iterator
+
+from registry_site.derive.facts import Facts
+from registry_site.launch import docker
+from registry_site.launch.invocation import Invocation
+from registry_site.records.launch import Container
+from registry_site.records.problem import Finding
+from registry_site.records.text import quoted
+
+_HERE = ("launch", "container")
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    invocation = facts.invocation
+    if invocation is None or (container := invocation.launch.container) is None:
+        return
+    yield from _options(container)
+    image = docker.ImageName.parse(container.image)
+    if not image.digest and re.search("nightly", image.tag or ""):
+        hint = "Name a release, or keep a copy of the image and pin that by its digest."
+        yield Finding(
+            (*_HERE, "image"), "nightly-image", "nightly tags get removed, and the recipe with them", hint, "warning"
+        )
+    if invocation.spec and not (invocation.launch.partial or docker.uses_host_network(container)):
+        yield from _reach(invocation, container)
+
+
+def _options(container: Container) -> Iterator[Finding]:
+    for given in docker.read_options(container):
+        path = (*_HERE, "options", given.position)
+        if not given.name:
+            message = f"{quoted(given.value)} is not an option, so Docker would take it for the image"
+            yield Finding(path, "positional-option", message, "Put the image in `image` and its arguments in `args`.")
+        elif not given.values and (given.flag is None or given.flag.takes != "nothing") and " " not in given.typed:
+            message = f"{quoted(given.typed)} has no value, so Docker could take the next token for it"
+            yield Finding(path, "missing-value", message, "Add its value. Write a switch as --name=true.")
+
+
+def _reach(invocation: Invocation, container: Container) -> Iterator[Finding]:
+    options = invocation.options
+    if options.has_role("hides-flags") or not (invocation.program or invocation.whole):
+        return
+    if docker.is_loopback(invocation.host or ""):
+        given = options.by_role.get("host")
+        # An image from elsewhere may set the address through a variable of its own.
+        certain = options.has_role("host") or invocation.in_makers_image
+        yield Finding(
+            invocation.path_to(given.position) if given else ("launch", "args"),
+            "container-loopback",
+            "the server listens only on the container's own loopback, where a published port cannot reach it",
+            "Pass --host 0.0.0.0, and keep it private with `ports: [127.0.0.1:PORT:PORT]`.",
+            "error" if certain else "warning",
+        )
+    inside = [mapping.inside.partition("/")[0] for mapping in docker.port_mappings(container)]
+    if inside and invocation.port not in inside and all(port.isdigit() for port in (*inside, invocation.port or "")):
+        message = f"the server listens on port {invocation.port}, which is not published"
+        yield Finding(
+            (*_HERE, "ports"), "port-not-published", message, f"Map it: {invocation.port}:{invocation.port}.", "warning"
+        )

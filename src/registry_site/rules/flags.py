@@ -1,0 +1,73 @@
+"""The engine accepts its flags as they are written. A flag that is not in its table is never an error."""
+
+from collections.abc import Iterator
+
+from registry_site.derive.facts import Facts
+from registry_site.launch.engine import EngineSpec, Trap, Version, parse_version
+from registry_site.launch.flags import Argument
+from registry_site.launch.invocation import Invocation
+from registry_site.launch.values import is_reference
+from registry_site.records.problem import Finding
+from registry_site.records.secrets import is_key_flag
+from registry_site.records.text import quoted
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    invocation, engine = facts.invocation, facts.recipe.engine
+    if invocation is None or (spec := invocation.spec) is None:
+        return
+    traps = [*_literal_keys(invocation), *_repeats(invocation)]
+    # A fork or a wrapper script may read its flags differently.
+    if spec.name == engine.name and (invocation.program or invocation.direct):
+        version = parse_version(engine.version)
+        traps += [*_values(invocation), *_removed(invocation, spec, version), *spec.traps(invocation.options, version)]
+    for trap in traps:
+        path = invocation.path_to(trap.argument.position) if trap.argument else ("launch", "env")
+        yield Finding(path, trap.code, trap.message, trap.hint, trap.severity)
+
+
+def _literal_keys(invocation: Invocation) -> Iterator[Trap]:
+    """The loader knows key flags only by their full names, and only their first value."""
+    for given in invocation.options.arguments:
+        unseen = given.values[1:] if is_key_flag(given.typed) else given.values
+        if is_key_flag(given.name) and not all(map(is_reference, unseen)):
+            yield Trap(given, "secret", f"{given.name} is given a literal secret", "Write ${API_KEY} in its place.")
+
+
+def _repeats(invocation: Invocation) -> Iterator[Trap]:
+    seen: dict[str, Argument] = {}
+    for given in invocation.options.arguments:
+        if (earlier := seen.get(given.name)) and given.name and not (given.flag and given.flag.repeatable):
+            also = "" if earlier.typed == given.typed else f" (first as {quoted(earlier.typed)})"
+            message = f"{quoted(given.typed)} is given twice{also}"
+            yield Trap(given, "repeated-flag", message, "The last one wins. Remove the other.", "warning")
+        seen[given.name] = given
+
+
+def _values(invocation: Invocation) -> Iterator[Trap]:
+    arguments = invocation.options.arguments
+    for given, following in zip(arguments, [*arguments[1:], None], strict=False):
+        if given.flag is None:
+            continue
+        if given.flag.takes in ("one", "several") and not given.values:
+            yield Trap(
+                given,
+                "missing-value",
+                f"{quoted(given.typed)} needs a value",
+                "Add it as the next item.",
+                "error" if given.flag.role else "warning",
+            )
+        elif given.flag.takes == "nothing" and invocation.spec and invocation.spec.name != "ollama":
+            value = given.value or (following.value if following and not following.name else None)
+            if value and value.lower() in ("true", "false", "on", "off", "0", "1"):
+                hint = "Remove the value. To turn the switch off, leave it out or use its --no- form."
+                yield Trap(given, "switch-with-value", f"{quoted(given.typed)} is a switch, and takes no value", hint)
+
+
+def _removed(invocation: Invocation, spec: EngineSpec, version: Version | None) -> Iterator[Trap]:
+    for name, since in spec.removed.items():
+        if (given := invocation.options.by_name.get(name)) and version and version >= since:
+            message = f"this version of {spec.label} no longer has {quoted(given.typed)}"
+            yield Trap(
+                given, "removed-flag", message, "Check engine.version against the command that was run.", "warning"
+            )

@@ -1,0 +1,70 @@
+"""The launch starts the engine that the recipe names, once, and gives it a model."""
+
+import re
+from collections.abc import Iterator
+
+from registry_site.derive.facts import Facts
+from registry_site.launch.docker import ImageName
+from registry_site.launch.engines import ENGINES
+from registry_site.launch.invocation import Invocation, find_program, maker_of, program_name
+from registry_site.records.problem import Finding, nearest
+from registry_site.records.text import quoted
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    name, invocation = facts.recipe.engine.name, facts.invocation
+    if name not in ENGINES and (meant := _misspelt(name)):
+        hint = f"If it is {meant}, write `{meant}`, so that its flags are checked and explained."
+        yield Finding(
+            ("engine", "name"), "unknown-engine", f"{quoted(name)} is not an understood engine", hint, "warning"
+        )
+    if invocation is None:
+        return
+    container = invocation.launch.container
+    started = invocation.program.spec if invocation.program else container and maker_of(container.image)
+    if name in ENGINES and started and started.name != name:
+        message = f"the engine is {name}, but the launch starts {started.name}"
+        yield Finding(("engine", "name"), "engine-contradicts-launch", message, "Correct one of the two.")
+    yield from _entrypoint(invocation)
+    if invocation.tokens and program_name(invocation.tokens[0]) in ("docker", "podman") and not container:
+        hint = "Describe it under `launch.container`. `registry-site add recipe` does that from a pasted command."
+        yield Finding(
+            invocation.path_to(0), "container-as-command", "the container is hidden in the command", hint, "warning"
+        )
+    if name in ("vllm", "sglang") and invocation.whole and not invocation.model:
+        message = "the launch names no model" + (", so vLLM serves its tiny default one" if name == "vllm" else "")
+        yield Finding(("launch",), "no-model", message, "Add the weights' repository or path to `args`.", "warning")
+
+
+def _misspelt(name: str) -> str | None:
+    bare = {re.sub("[^a-z]", "", known): known for known in ENGINES} | {"mlxlm": "mlx", "llamaserver": "llama.cpp"}
+    letters = re.sub("[^a-z]", "", name)
+    close = nearest(letters, bare)
+    return bare.get(letters) or (bare[close] if close and sorted(close) == sorted(letters) else None)
+
+
+def _entrypoint(invocation: Invocation) -> Iterator[Finding]:
+    container, program, tokens = invocation.launch.container, invocation.program, invocation.tokens
+    if program and (again := find_program(tokens[program.end :])) and again.start == 0:
+        twice = " ".join(tokens[program.end : program.end + again.end])
+        yield Finding(
+            invocation.path_to(program.end),
+            "doubled-entrypoint",
+            f"{quoted(twice)} is named twice",
+            "Remove the second.",
+        )
+    if container is None or container.entrypoint is not None or not (maker := maker_of(container.image)):
+        return
+    image = ImageName.parse(container.image)
+    starts_server = re.fullmatch(maker.image_starts_server, f"{image.name}:{image.tag or ''}")
+    repeated = program.end if program else int(maker.name == "vllm" and tokens[:1] == ("serve",))
+    if starts_server and repeated:
+        message = (
+            f"the image's entrypoint already starts the server, so {quoted(' '.join(tokens[:repeated]))} is doubled"
+        )
+        kept = tokens[repeated - (maker.name == "ollama") : repeated + 1]
+        hint = f"Remove it, so that the command reads {quoted(' '.join(['…', container.image, *kept]), 200)}."
+        yield Finding(invocation.path_to(0), "doubled-entrypoint", message, hint)
+    if maker.name == "sglang" and invocation.direct and not program and not invocation.launch.partial:
+        hint = "Add `command: [python3, -m, sglang.launch_server]`."
+        yield Finding(("launch", "container", "image"), "no-program", "this image starts no server by itself", hint)
