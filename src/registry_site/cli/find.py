@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import click
+
+from registry_site.cli.options import root_option
+from registry_site.cli.reading import from_option, open_source, say_sections
+
+
+@click.command()
+@click.option("--hardware", "rig", required=True, metavar="RIG", help='Your rig: 3090, "2x RTX 3090", "48 GB Mac".')
+@click.option("--all", "everything", is_flag=True, help="List every recipe from other rigs, not only the first few.")
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print the answer.")
+@from_option
+@root_option
+def find(rig: str, everything: bool, form: str, site: str | None, root: Path | None) -> None:
+    """List what to run on a rig, best first."""
+    import json
+
+    from registry_site.catalog.choice import choose
+    from registry_site.catalog.recipes import rig_label
+    from registry_site.catalog.rigs import match_rig
+    from registry_site.cli.terminal import say
+    from registry_site.client.finding import as_json, as_sections
+
+    source = open_source(root, site)
+    hardware = source.hardware()
+    id, count = match_rig(rig, hardware)
+    choice = choose(source.rows(), hardware[id], count)
+    if form == "json":
+        say(json.dumps(as_json(choice), indent=2))
+        return
+    say_sections(as_sections(choice, rig_label(hardware[id], count), everything))
+    say("Speeds are one request's, and self-reported. Estimates are from memory bandwidth, without speculation.")
+    say(f"`registry-site show RECIPE{' --from URL' if site else ''}` gives the command and the evidence.")

@@ -1,0 +1,56 @@
+"""What `find`, `show` and `run` share: where they read, and how they print."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from registry_site.records.problem import Refusal
+
+if TYPE_CHECKING:
+    from registry_site.client.source import Source
+    from registry_site.client.wording import Section
+
+
+def _local_ids(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    from registry_site.load.discovery import Listing, find_root
+
+    try:
+        ids = {} if context.params.get("site") else Listing(find_root(context.params.get("root"))).recipes
+    except Refusal:
+        return []
+    return [id for id in ids if id.startswith(typed)]
+
+
+id_argument = click.argument("id", shell_complete=_local_ids)
+from_option = click.option("--from", "site", metavar="URL", help="Read the registry that is published there.")
+
+
+def open_source(root: Path | None, site: str | None) -> "Source":
+    if site is not None and root:
+        raise click.UsageError("Give --from or --root, not both.")
+    if site is not None:
+        from registry_site.client.published_site import PublishedSite
+
+        return PublishedSite(site)
+
+    from registry_site.cli.loading import valid_registry
+    from registry_site.client.source import LocalRegistry
+    from registry_site.load.discovery import find_root
+
+    try:
+        root = find_root(root)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} To read a published one, pass --from URL.") from None
+    return LocalRegistry(valid_registry(root).catalog)
+
+
+def say_sections(sections: "Iterable[Section]", *, to_stderr: bool = False) -> None:
+    from registry_site.cli.terminal import say
+    from registry_site.records.text import one_line
+
+    for heading, lines in list(sections):
+        if lines:
+            say(one_line(heading), to_stderr=to_stderr, bold=True)
+            say("\n".join([*lines, ""]), to_stderr=to_stderr)

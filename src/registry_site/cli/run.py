@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import click
+
+from registry_site.cli.options import root_option
+from registry_site.cli.reading import from_option, id_argument, open_source, say_sections
+from registry_site.records.problem import Refusal
+
+
+@click.command()
+@id_argument
+@click.option("--yes", is_flag=True, help="Do not ask before starting.")
+@from_option
+@root_option
+def run(id: str, yes: bool, site: str | None, root: Path | None) -> None:
+    """Start a validated recipe on this machine, after showing its steps."""
+    from registry_site.cli.terminal import say_checklist
+    from registry_site.client.processes import start_in_turn
+    from registry_site.client.running import processes_for, steps_text
+    from registry_site.client.wording import Section, caveat_lines, indented
+    from registry_site.records.text import one_line
+
+    recipe = open_source(root, site).recipe(id)
+    if recipe.withdrawn:
+        raise Refusal(f"{id} is withdrawn: {one_line(recipe.withdrawn)}")
+    if recipe.status != "validated" or recipe.run is None:
+        say_checklist(recipe, to_stderr=True)
+        raise Refusal("Only a validated recipe is run. `registry-site show` prints what is known of its command.")
+    about = [recipe.id, f"For {recipe.rig}.", *([f"From {site}, which you must trust."] if site else [])]
+    plan = [
+        Section(recipe.title, indented(about)),
+        Section("Caveats", indented(caveat_lines(recipe))),
+        Section("Steps", [steps_text(recipe.run)]),
+    ]
+    # Beside the question, so that redirecting the server's output cannot hide what is agreed to.
+    say_sections(plan, to_stderr=True)
+    processes = processes_for(recipe.run)
+    if not (yes or _agrees()):
+        raise Refusal("Nothing was run. Answer yes, or pass --yes.")
+    start_in_turn(processes)
+
+
+def _agrees() -> bool:
+    try:
+        return click.confirm("Run these steps?", err=True)
+    except click.Abort:
+        click.echo(err=True)
+        return False

@@ -1,0 +1,84 @@
+"""From a recipe's Run to the programs that it starts on this machine."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from registry_site.catalog.published import Run, Step
+from registry_site.client.processes import Process
+from registry_site.launch.flags import looks_like_flag
+from registry_site.launch.shell import command_text
+from registry_site.launch.values import expand, references, with_home_as_reference
+from registry_site.records.launch import Token, VariableName
+from registry_site.records.problem import Refusal
+from registry_site.records.text import CONTROL, quoted
+
+_WHERE_FROM = {"hf": " It comes with the Python package huggingface_hub."}
+
+
+def steps_text(run: Run) -> str:
+    """Made from the very tokens that are run, so that a site cannot show one command and send another."""
+    _check(run)
+    return " &&\n".join(command_text(_flag_a_line(step.argv), step.env) for step in run.steps)
+
+
+def _check(run: Run) -> None:
+    """A published site is held to what a record may say."""
+    if not run.steps or not all(step.argv and step.argv[0] for step in run.steps):
+        raise Refusal("The recipe's steps name no program.")
+    values = [value for step in run.steps for value in (*step.argv, *step.env.values())]
+    if any(map(CONTROL.search, values)):
+        raise Refusal("The recipe's steps hold a control character.")
+    names = [*run.variables, *(name for step in run.steps for name in step.env)]
+    try:
+        TypeAdapter(tuple[list[Token], list[VariableName]]).validate_python((values, names))
+    except ValidationError as error:
+        raise Refusal(f"The recipe's steps are malformed: {error.errors()[0]['ctx']['error']}.") from None
+
+
+def _flag_a_line(argv: Sequence[str]) -> list[list[str]]:
+    lines = [[argv[0]]]
+    for token in argv[1:]:
+        has_its_value = len(lines) > 1 and len(lines[-1]) > 1
+        if looks_like_flag(token) or has_its_value:
+            lines.append([])
+        lines[-1].append(token)
+    return lines
+
+
+def processes_for(run: Run) -> list[Process]:
+    """Refuses with all that this machine lacks, before anything is started."""
+    _check(run)
+    given = {"HOME": str(Path.home()), **os.environ, "PWD": str(Path.cwd())}
+    filled_in = {name for step in run.steps for name in _filled_in(step)}
+    passed_on = {*run.variables, *(name for step in run.steps for name in _passed_on(step))} - filled_in
+    # Left empty, ${MODELS}/x would be a folder at the root, and --api-key ${KEY} no key at all.
+    lacking = [f"The variable {name} is not set, or is empty." for name in sorted(filled_in) if not given.get(name)]
+    lacking += [
+        f"The variable {name} is not set. It is only passed on: if you need none, set it empty ({name}=)."
+        for name in sorted(passed_on - given.keys())
+    ]
+    environment = dict.fromkeys(filled_in | passed_on, "") | given
+    processes = []
+    for step in run.steps:
+        argv = [expand(token, environment) for token in step.argv]
+        own = environment | {name: expand(value, environment) for name, value in step.env.items()}
+        if program := shutil.which(argv[0], path=own.get("PATH")):
+            processes.append(Process(program, argv, own))
+        else:
+            lacking.append(f"The program {quoted(step.argv[0])} is not found.{_WHERE_FROM.get(argv[0], '')}")
+    if lacking:
+        raise Refusal("\n  ".join(["Nothing was run.", *dict.fromkeys(lacking)]))
+    return processes
+
+
+def _passed_on(step: Step) -> list[str]:
+    return [name for name, value in step.env.items() if value == f"${{{name}}}"]
+
+
+def _filled_in(step: Step) -> list[str]:
+    values = [*step.argv, *(value for name, value in step.env.items() if name not in _passed_on(step))]
+    return [name for value in values for name in references(with_home_as_reference(value))]

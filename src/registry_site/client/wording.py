@@ -1,0 +1,43 @@
+"""Phrases that `find`, `show` and `run` share."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from registry_site.catalog.published import RecipeRow
+from registry_site.derive.caveats import explanation
+from registry_site.derive.headline import Headline
+from registry_site.records.text import one_line
+
+
+class Section(NamedTuple):
+    heading: str
+    lines: list[str]
+
+
+def figure(value: float | None) -> str:
+    if value is None:
+        return "-"
+    return f"{value:,.0f}" if isinstance(value, int) or value >= 1000 else f"{value:.1f}".removesuffix(".0")
+
+
+def speed(headline: Headline) -> str:
+    return f"{'about ' if headline.approximate else ''}{figure(headline.decode_tps)} tok/s"
+
+
+def condition(headline: Headline) -> str:
+    return f"{headline.kind}: {headline.condition}"
+
+
+def caveat_lines(recipe: RecipeRow) -> list[str]:
+    return [": ".join(filter(None, (caveat.label, explanation(caveat.id)))) for caveat in recipe.caveats]
+
+
+def columns(rows: Iterable[Sequence[str]]) -> list[str]:
+    cells = [list(map(one_line, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def indented(lines: Iterable[str]) -> list[str]:
+    """Each stays one line, so that a record's text cannot pass for a heading."""
+    return [f"  {one_line(line)}".rstrip() for line in lines]
