@@ -1,0 +1,146 @@
+"""What differs between two versions of a registry."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from registry_site.catalog import addresses
+from registry_site.records.fields import Record
+from registry_site.records.problem import Problem
+from registry_site.review.lines import changed_lines, field_lines
+from registry_site.review.version import Reading, Version
+
+_ROUTINE_UPSTREAM_FIELDS = {
+    "hub": {"__all__": {"checked": True, "revisions": {"__all__": {"checked"}}}},
+    "github": {"__all__": {"checked", "etag"}},
+    "images": {"__all__": {"checked"}},
+}
+
+
+class RecipeChange(NamedTuple):
+    """`before` is absent for a new recipe, and for one that had errors."""
+
+    before: Reading | None
+    after: Reading
+
+    @property
+    def kind(self) -> Literal["added", "changed", "withdrawn"]:
+        if self.before is None:
+            return "added"
+        return "withdrawn" if self.after.published.withdrawn and not self.before.published.withdrawn else "changed"
+
+
+class SharedEdit(NamedTuple):
+    """An edit to a file that many recipes depend on."""
+
+    file: str
+    is_new: bool
+    lines: list[str]
+    affected: list[str]
+
+
+class Takeover(NamedTuple):
+    id: str
+    old_owner: str
+    new_owner: str
+
+
+@dataclass(frozen=True)
+class Comparison:
+    before: Version
+    after: Version
+
+    @cached_property
+    def recipes(self) -> list[RecipeChange]:
+        return [change for change in self._republished if _matters(change)]
+
+    @cached_property
+    def _republished(self) -> list[RecipeChange]:
+        earlier, changes = self.before.catalog.entries, []
+        for id, entry in self.after.catalog.entries.items():
+            if (id not in earlier or earlier[id].json != entry.json) and (after := self.after.read(id)):
+                old_id = next((known for known in (id, *entry.row.former_ids) if known in earlier), id)
+                changes.append(RecipeChange(self.before.read(old_id), after))
+        return changes
+
+    @cached_property
+    def vanishing(self) -> list[str]:
+        before, after = self.before.registry.listing, self.after.registry.listing
+        return [
+            *(addresses.recipe_page(id) for id in sorted(self.before.owners) if id not in self.after.owners),
+            *(addresses.hardware_page(id) for id in before.hardware if id not in after.hardware),
+            *(addresses.model_page(id) for id in before.models if id not in after.models),
+        ]
+
+    @cached_property
+    def takeovers(self) -> list[Takeover]:
+        """Ids that would lead to another recipe than before. One that was only renamed is the same recipe."""
+        return [
+            Takeover(id, old, new)
+            for id, old in sorted(self.before.owners.items())
+            if (new := self.after.owners.get(id)) and new != old and not self._only_renamed(old, new)
+        ]
+
+    def _only_renamed(self, old: str, new: str) -> bool:
+        was, now = self.before.catalog.entries.get(old), self.after.catalog.entries.get(new)
+        moved = self.after.owners.get(old) == new and new not in self.before.registry.listing.recipes
+        return bool(moved and was and now and was.row.fingerprint == now.row.fingerprint)
+
+    @cached_property
+    def shared(self) -> list[SharedEdit]:
+        before, after, catalog = self.before.registry, self.after.registry, self.after.catalog
+        edits = [*self._record_edits(before.hardware, after.hardware, "hardware")]
+        edits += self._record_edits(before.models, after.models, "models")
+        if catalog.settings != before.settings:
+            lines = changed_lines(*(field_lines(side.settings, exclude={"approved"}) for side in (before, after)))
+            edits += [SharedEdit("registry.yaml", False, lines, [])] if lines else []
+        if catalog.upstream != before.upstream:
+            answers = (field_lines(side.upstream, exclude=_ROUTINE_UPSTREAM_FIELDS) for side in (before, after))
+            edits.append(SharedEdit("upstream.json", False, changed_lines(*answers), self._with_other_answers()))
+        return edits
+
+    def _record_edits(
+        self, before: Mapping[str, Record], after: Mapping[str, Record], folder: Literal["hardware", "models"]
+    ) -> Iterator[SharedEdit]:
+        users = self.after.catalog.by_hardware if folder == "hardware" else self.after.catalog.by_model
+        for id, record in after.items():
+            if record != before.get(id):
+                lines = changed_lines(field_lines(before.get(id)), field_lines(record))
+                file = getattr(self.after.registry.listing, folder)[id]
+                yield SharedEdit(file, id not in before, lines, sorted(row.id for row in users.get(id, ())))
+
+    def _with_other_answers(self) -> list[str]:
+        return [
+            after.published.id
+            for before, after in self._republished
+            if field_lines(before.published.upstream if before else None) != field_lines(after.published.upstream)
+        ]
+
+    @cached_property
+    def new_warnings(self) -> list[Problem]:
+        known = Counter(_identity(problem, self.after.owners) for problem in self.before.outcome.problems)
+        found = []
+        for problem in self.after.outcome.problems:
+            known[identity := _identity(problem, self.after.owners)] -= 1
+            if known[identity] < 0 and problem.severity == "warning":
+                found.append(problem)
+        return found
+
+
+def _matters(change: RecipeChange) -> bool:
+    """Its own files changed, or an edit elsewhere changes what a reader would conclude."""
+
+    def essence(reading: Reading) -> object:
+        recipe = reading.published
+        verdicts = recipe.status, recipe.headline, recipe.caveats, recipe.checks
+        return recipe.id, reading.facts.recipe, recipe.measurements, verdicts
+
+    return change.before is None or essence(change.before) != essence(change.after)
+
+
+def _identity(problem: Problem, owners: Mapping[str, str]) -> tuple[str, ...]:
+    """A warning stays the same one when its line moves, or its recipe is renamed."""
+    folder, id, *name = [*problem.file.removesuffix(".yaml").removesuffix(".yml").split("/"), ""]
+    return folder, owners.get(id, id), *name, problem.code, problem.message
