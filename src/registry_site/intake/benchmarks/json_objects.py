@@ -1,0 +1,76 @@
+"""JSON objects in a log: alone, in lines, in arrays, in wrappers, or among other output."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from registry_site.intake.benchmarks.log import Log
+from registry_site.records.problem import Refusal
+
+Fields = dict[str, Any]
+
+_START = re.compile(r'\{\s*"[^"\n]{0,200}"\s*:')
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[][{}]')
+_DECODER = json.JSONDecoder(parse_int=float)
+_FIRST_WINDOW = 4096
+_LONGEST_WORD = len("-Infinity") + 3
+
+
+def objects(log: Log, *keys: str) -> Iterator[tuple[int, Fields]]:
+    """The outermost objects that have all the keys, each with the offset of its document. Name the rarest first."""
+    marker = f'"{keys[0]}"'
+    position = 0 if marker in log.text else len(log.text)
+    while opening := _START.search(log.text, position):
+        start = opening.start()
+        try:
+            document, position = _decode(log.text, start)
+        except RecursionError:
+            raise Refusal(f"The JSON at line {log.line_number(start)} is nested too deeply.") from None
+        if document is None:
+            log.warn(start, "The JSON that starts here is cut off or broken. Only whole results are read.")
+        if log.text.find(marker, start, position) >= 0:
+            yield from ((start, found) for found in _having(document or _whole_items(log.text[start:position]), keys))
+
+
+def _decode(text: str, start: int) -> tuple[object, int]:
+    """Decodes from a growing window, as each error costs the decoder a count of all the lines before it."""
+    size = _FIRST_WINDOW
+    while True:
+        window = text[start : start + size]
+        try:
+            document, length = _DECODER.raw_decode(window)
+        except json.JSONDecodeError as error:
+            ran_out = error.msg.startswith("Unterminated") or error.pos > len(window) - _LONGEST_WORD
+            if not ran_out or len(window) < size:
+                return None, start + max(error.pos, 1)
+            size *= 16
+        else:
+            return document, start + length
+
+
+def _whole_items(broken: str) -> object:
+    """A broken object, up to the last whole item of one of its lists. Half a result could pass for another result."""
+    opened: list[str] = []
+    end = 0
+    for token in _TOKEN.finditer(broken):
+        if token[0] in ("{", "["):
+            opened.append(token[0])
+        elif token[0] in ("}", "]"):
+            del opened[-1:]
+            end = token.end() if opened == ["{", "["] else end
+    try:
+        return _DECODER.decode(broken[:end] + "]}")
+    except (ValueError, RecursionError):
+        return None
+
+
+def _having(document: object, keys: tuple[str, ...]) -> Iterator[Fields]:
+    waiting = [document]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, dict) and all(key in value for key in keys):
+            yield value
+        elif isinstance(value, dict | list):
+            inside = value.values() if isinstance(value, dict) else value
+            waiting += [item for item in reversed(inside) if isinstance(item, dict | list)]

@@ -1,0 +1,66 @@
+"""A benchmark's output as plain text."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import IO, Self
+
+from registry_site.load.decoding import MIB
+from registry_site.records.problem import Refusal
+
+MOST_BYTES = 50 * MIB
+_MOST_WARNINGS = 10
+_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*\x07?|\(?.)?")
+# How C prints a division by zero, which is not JSON.
+_C_NAN = re.compile(r'": -?(?:nan(?:\(ind\))?|inf)(?=[,}])')
+
+
+class Log:
+    def __init__(self, text: str) -> None:
+        text = text.replace("\0", "").replace("\ufeff", "").replace("\xa0", " ")
+        text = _TERMINAL_CODE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+        self.text = _C_NAN.sub('": NaN', text)
+        self._warnings: dict[tuple[int, str], None] = {}
+
+    @classmethod
+    def read(cls, stream: IO[bytes]) -> Self:
+        data = stream.read(MOST_BYTES + 1)
+        if len(data) > MOST_BYTES:
+            raise Refusal(f"The log is over the limit of {MOST_BYTES // MIB} MiB. Cut it down to the results.")
+        is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        # Unlike a record, a log may hold any bytes around its results.
+        return cls(data.decode("utf-16" if is_utf16 else "utf-8", errors="replace"))
+
+    @cached_property
+    def lower(self) -> str:
+        """For searching in any letter case. Unlike `str.lower`, this moves no offset."""
+        return self.text.encode("ascii", "replace").lower().decode()
+
+    def lines_with(self, marker: str, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
+        """Each line that holds a lower-case marker in any case, with its offset."""
+        while (found := self.lower.find(marker, start, end)) >= 0:
+            offset, line = self.line_at(found)
+            yield offset, line
+            start = offset + len(line) + 1
+
+    def last_line_with(self, marker: str, start: int, end: int) -> str:
+        found = self.text.rfind(marker, start, end)
+        return self.line_at(found, start, end)[1] if found >= 0 else ""
+
+    def line_at(self, offset: int, start: int = 0, end: int | None = None) -> tuple[int, str]:
+        first, last = max(start, self.text.rfind("\n", start, offset) + 1), self.text.find("\n", offset, end)
+        return first, self.text[first : last if last >= 0 else end]
+
+    def line_number(self, offset: int) -> int:
+        return self.text.count("\n", 0, offset) + 1
+
+    def warn(self, offset: int, message: str) -> None:
+        if len(self._warnings) <= _MOST_WARNINGS:
+            self._warnings[offset, message] = None
+
+    @property
+    def warnings(self) -> list[str]:
+        shown = sorted(self._warnings)[:_MOST_WARNINGS]
+        more = ["And more like these."] if len(self._warnings) > _MOST_WARNINGS else []
+        return [f"Line {self.line_number(offset)}: {message}" for offset, message in shown] + more

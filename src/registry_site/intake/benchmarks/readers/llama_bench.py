@@ -1,0 +1,65 @@
+"""llama.cpp's llama-bench. It times prefill and decode as separate tests, inside the engine."""
+
+import re
+from collections.abc import Iterator
+
+from registry_site.intake.benchmarks.json_objects import Fields, objects
+from registry_site.intake.benchmarks.log import Log
+from registry_site.intake.benchmarks.readers.llama_benchy import is_benchy
+from registry_site.intake.benchmarks.results import Figure, Result, Setup, settings_remark
+from registry_site.intake.benchmarks.tables import tables
+from registry_site.intake.benchmarks.values import count, day, mean_and_spread, number, numbers, text
+
+FORMATS = "llama-bench: Markdown, CSV, JSON, JSON Lines"
+_TEST = re.compile(r"(?:pp ?(\d{1,9}))? ?\+? ?(?:tg ?(\d{1,9}))?(?: ?@ ?d(\d{1,9}))?", re.IGNORECASE)
+_NOT_A_SETTING = re.compile(r"model(?:_filename)?|test(?:_time)?|t/s|n_(?:prompt|gen|depth)|(?:avg|stddev|samples)_.s")
+_WORTH_NOTING: tuple[str, ...] = ("backend", "backends", "gpu_info", "build_number", "ngl", "n_gpu_layers")
+_WORTH_NOTING += ("n_cpu_moe", "fa", "flash_attn", "n_batch", "n_ubatch", "type_k", "type_v", "threads", "n_threads")
+
+
+def read(log: Log) -> Iterator[Result]:
+    for table in tables(log, "test", "t/s"):
+        for offset, row in () if is_benchy(table) else table.rows():
+            if (test := _TEST.fullmatch(row["test"])) and (test[1] or test[2]):
+                prompt, output, depth = (int(size or 0) for size in test.groups())
+                yield _result(offset, table.start, row, prompt, output, depth, Figure(*mean_and_spread(row["t/s"])))
+    for table in tables(log, "avg_ts", "n_prompt", "n_gen"):
+        yield from (_from_fields(offset, row) for offset, row in table.rows() if count(row["n_gen"]) is not None)
+    yield from (_from_fields(*found) for found in objects(log, "avg_ts", "n_prompt", "n_gen"))
+
+
+def _from_fields(offset: int, row: Fields) -> Result:
+    prompt, output, depth = (count(row.get(name)) or 0 for name in ("n_prompt", "n_gen", "n_depth"))
+    rate = Figure(number(row["avg_ts"]), number(row.get("stddev_ts")), numbers(row.get("samples_ts")))
+    # These forms state every setting, so a repeated test is a repeat, wherever it stands.
+    return _result(offset, 0, row, prompt, output, depth, rate)
+
+
+def _result(offset: int, block: int, row: Fields, prompt: int, output: int, depth: int, rate: Figure) -> Result:
+    model = text(row.get("model_filename") or row.get("model"))
+    setup = Setup(
+        "llama-bench",
+        (model,) if model else (),
+        tuple(sorted((name, text(value)) for name, value in row.items() if not _NOT_A_SETTING.fullmatch(name))),
+        uses_server=False,
+        statistic="mean",
+        workload="synthetic",
+        speculative="none",
+    )
+    if bool(prompt) == bool(output):
+        return Result(
+            setup, offset, block, remarks=["Left out a pp+tg test, whose rate is neither prefill nor decode."]
+        )
+    return Result(
+        setup,
+        offset,
+        block,
+        {"prefill_tps" if prompt else "decode_tps": rate},
+        concurrency=1,
+        prompt_tokens=prompt,
+        depth=depth,
+        output_tokens=output,
+        repeats=len(rate.samples) or None,
+        date=day(row.get("test_time")),
+        remarks=settings_remark(row, _WORTH_NOTING),
+    )

@@ -1,0 +1,97 @@
+"""Results, gathered into a run for each model or configuration."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from pydantic import ValidationError
+
+from registry_site.intake.benchmarks.log import Log
+from registry_site.intake.benchmarks.results import Result, Setup
+from registry_site.intake.benchmarks.values import shareable
+from registry_site.records.measurement import Point
+
+_MOST_SAMPLES = 100
+_MOST_SETTINGS_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Run:
+    setup: Setup
+    label: str
+    points: list[Point]
+    results: list[Result]
+    """Also those that made no point."""
+
+
+def runs_of(results: Iterable[Result], log: Log) -> list[Run]:
+    groups = _grouped(sorted(results, key=lambda result: result.offset))
+    measured = [(group, points) for group in groups if (points := list(_points(group, log)))]
+    labels = _labels([group[0] for group, _ in measured], log)
+    return [Run(group[0].setup, label, points, group) for label, (group, points) in zip(labels, measured, strict=True)]
+
+
+def _grouped(results: list[Result]) -> list[list[Result]]:
+    """Blocks of one setup make one sweep, until a block repeats a test: then something unstated may have changed."""
+    blocks: dict[tuple[Setup, int], list[Result]] = defaultdict(list)
+    for result in results:
+        blocks[result.setup, result.block].append(result)
+    groups: list[list[Result]] = []
+    latest: dict[Setup, tuple[list[Result], set[object]]] = {}
+    for (setup, _), block in blocks.items():
+        tests = {_test(result) for result in block if any(figure.value for figure in result.figures.values())}
+        if setup not in latest or latest[setup][1] & tests:
+            latest[setup] = [], set()
+            groups.append(latest[setup][0])
+        latest[setup][0].extend(block)
+        latest[setup][1].update(tests)
+    return groups
+
+
+def _test(result: Result) -> object:
+    # Replies to the same prompts differ a little in length.
+    return result.concurrency, result.prompt_tokens, result.depth, (result.output_tokens or 0).bit_length()
+
+
+def _points(results: list[Result], log: Log) -> Iterator[Point]:
+    for result in results:
+        figures = {metric: figure for metric, figure in result.figures.items() if figure.value and figure.value > 0}
+        if not figures:
+            log.warn(result.offset, " ".join(result.remarks) or "Left out a result that has no speed.")
+            continue
+        try:
+            yield Point(
+                concurrency=result.concurrency or None,
+                prompt_tokens=result.prompt_tokens,
+                depth=result.depth,
+                output_tokens=result.output_tokens,
+                failed=result.failed,
+                approximate=result.approximate,
+                stddev={metric: _rounded(figure.stddev) for metric, figure in figures.items() if figure.stddev},
+                samples={
+                    metric: tuple(map(_rounded, figure.samples))
+                    for metric, figure in figures.items()
+                    if 1 < len(figure.samples) <= _MOST_SAMPLES
+                },
+                **{metric: _rounded(figure.value or 0) for metric, figure in figures.items()},
+            )
+        except ValidationError as error:
+            log.warn(result.offset, f"Left out a result whose {error.errors()[0]['loc'][0]} is impossible.")
+
+
+def _rounded(value: float) -> float:
+    return float(f"{value:.6g}")
+
+
+def _labels(firsts: list[Result], log: Log) -> Iterator[str]:
+    """The model, the settings in which a tool's runs differ, and the line."""
+    values: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for result in firsts:
+        for name, value in result.setup.settings:
+            values[result.setup.tool, name].add(value)
+    line, counted_to = 1, 0
+    for result in firsts:
+        line, counted_to = line + log.text.count("\n", counted_to, result.offset), result.offset
+        setup = result.setup
+        differing = [f"{name} {value}" for name, value in setup.settings if value and len(values[setup.tool, name]) > 1]
+        yield ", ".join([*map(shareable, [*setup.models[:1], *differing[:_MOST_SETTINGS_SHOWN]]), f"line {line}"])

@@ -1,0 +1,89 @@
+"""Tables in a log, by column name: Markdown, or separated by commas, semicolons or tabs."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from registry_site.intake.benchmarks.log import Log
+
+_LONGEST_LINE = 10_000
+_RULE = re.compile(r"\n[^|\n]{0,80}\|[ :]{0,40}-[-:| ]*(?:\n|\Z)")
+_SPACED_PIPE = re.compile(r"(?<!\S)\||\|(?!\S)")
+
+
+@dataclass(frozen=True)
+class Table:
+    """`columns` are in lower case. The table may reach up to `end`, since programs print between its rows."""
+
+    log: Log
+    start: int
+    end: int
+    separator: str
+    columns: list[str]
+    has_border: bool
+
+    def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
+        lines = self.log.lines_with(self.separator, self.start, self.end)
+        next(lines)
+        for offset, line in lines:
+            if len(line) > _LONGEST_LINE or line.count(self.separator) < len(self.columns) // 2:
+                continue
+            cells = self._cells(line)
+            if not any(cell.strip("-:=+") for cell in cells) and cells:
+                continue
+            if _RULE.match(self.log.text, offset + len(line)) and not any(cell[:1].isdigit() for cell in cells):
+                return
+            if len(cells) == len(self.columns):
+                yield offset, {name: cell for name, cell in zip(self.columns, cells, strict=True) if name}
+            elif line.lstrip().startswith(("|", '"')):
+                self.log.warn(offset, "Left out a row that is cut off, or does not fit its table's columns.")
+
+    def _cells(self, line: str) -> list[str]:
+        cells = _split(line, self.separator)
+        if self.separator == "|" and len(cells) > len(self.columns):
+            # A cell may hold a pattern such as ffn_(up|down).
+            cells = [_bare(cell) for cell in _SPACED_PIPE.split(line)]
+        if self.has_border and cells[-1]:
+            return []
+        return cells
+
+
+def tables(log: Log, *wanted: str) -> Iterator[Table]:
+    """Those that have all the wanted columns. Name the rarest first."""
+    headers = _headers(log, wanted)
+    header = next(headers, None)
+    while header:
+        (start, separator, columns), header = header, next(headers, None)
+        has_border = separator == "|" and not columns[-1]
+        if has_border:
+            # Before the border stands nothing, or a prefix such as a time.
+            columns[0] = columns[0] if columns[0] in (*wanted, "model") else ""
+        yield Table(log, start, header[0] if header else len(log.text), separator, columns, has_border)
+
+
+def _headers(log: Log, wanted: tuple[str, ...]) -> Iterator[tuple[int, str, list[str]]]:
+    for offset, line in log.lines_with(wanted[0]):
+        line = line.lower()
+        if len(line) <= _LONGEST_LINE and all(name in line for name in wanted):
+            for separator in filter(line.__contains__, "|\t,;"):
+                columns = _split(line, separator)
+                if all(name in columns for name in wanted):
+                    yield offset, separator, columns
+                    break
+
+
+def _split(line: str, separator: str) -> list[str]:
+    if separator == "|":
+        return [_bare(cell) for cell in line.split("|")]
+    try:
+        return [
+            _bare(cell)
+            for cell in next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True, strict=True))
+        ]
+    except csv.Error:
+        return []
+
+
+def _bare(cell: str) -> str:
+    return cell.replace("**", "").strip(" \t`")
