@@ -1,0 +1,71 @@
+"""A run's findings as a measurement."""
+
+import datetime
+import subprocess
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+
+from registry_site.records.measurement import Measurement
+from registry_site.records.problem import Refusal
+from registry_site.records.secrets import find_secret
+from registry_site.records.text import one_line, quoted
+from registry_site.remote.bench.matrix import Findings
+from registry_site.remote.bench.plan import Plan
+
+_MOST_REMARKS = 60
+_LONGEST_NAME = 300
+
+
+def checked_author(given: str | None, root: Path) -> str:
+    """A name that a record can hold. One that it cannot is refused now, not when the run is over."""
+    name = (given or "").strip() or _name_in_git(root) or "anonymous"
+    if len(name) > _LONGEST_NAME or name != one_line(name) or find_secret(name):
+        raise Refusal(f"{quoted(name)} cannot be an author. Give --author a name of up to {_LONGEST_NAME} characters.")
+    return name
+
+
+def _name_in_git(root: Path) -> str:
+    try:
+        asked = subprocess.run(["git", "config", "user.name"], cwd=root, capture_output=True, check=False)
+    except OSError:
+        return ""
+    return asked.stdout.decode(errors="replace").strip()
+
+
+def measurement_of(recipe_id: str, plan: Plan, found: Findings, author: str, fingerprint: str | None) -> Measurement:
+    ending = [f"The run ended early: {found.cut_short}."] if found.cut_short else []
+    remarks = [*ending, *found.remarks][:_MOST_REMARKS]
+    return Measurement.model_validate(
+        {
+            "author": author,
+            "date": datetime.date.today().isoformat(),
+            "tool": f"registry-site bench {version('registry-site')}",
+            "command": _command(recipe_id, plan),
+            "workload": plan.workload,
+            # The chat template comes before the nonce, so a few tokens are often cached.
+            "prefix_cache": any((point.depth or 0) > (point.prompt_tokens or 0) for point in found.points),
+            "repeats": plan.repeats,
+            "statistic": "median" if plan.repeats > 1 else "single",
+            "fingerprint": fingerprint,
+            "checks": found.checks,
+            "notes": "".join(f"- {remark}\n" for remark in remarks) or None,
+            "points": found.points,
+        }
+    )
+
+
+def _command(recipe_id: str, plan: Plan) -> list[str]:
+    """With its defaults spelled out, and without the address."""
+    options = {
+        "--concurrency": _listed(cell.concurrency for cell in plan.cells),
+        "--context": _listed(cell.context for cell in plan.cells),
+        "--output-tokens": str(plan.output_tokens),
+        "--repeats": str(plan.repeats),
+        "--workload": plan.workload,
+    }
+    return ["registry-site", "bench", recipe_id, *(token for option in options.items() for token in option)]
+
+
+def _listed(numbers: Iterable[int]) -> str:
+    return ",".join(map(str, sorted(set(numbers))))

@@ -1,0 +1,101 @@
+"""One streamed reply: what it said, and when."""
+
+from dataclasses import dataclass, field
+
+from registry_site.remote.bench.wire import Chunk, Usage
+
+USUAL_CHARACTERS_A_TOKEN = 4
+FEWEST_TOKENS_TO_TIME = 8
+_BURST_SECONDS_A_CHUNK = 0.0005
+_BURST_SHARE_OF_THE_WAIT = 0.1
+
+
+@dataclass
+class ToolCall:
+    name: str = ""
+    arguments: str = ""
+
+
+@dataclass
+class Reply:
+    """Times are readings of the clock, in seconds. `arrivals` has one for each chunk that held output."""
+
+    prompt: str
+    max_tokens: int
+    sent: float
+    arrivals: list[float] = field(default_factory=list)
+    content: str = ""
+    reasoning: str = ""
+    tool_calls: dict[int, ToolCall] = field(default_factory=dict)
+    usage: Usage = field(default_factory=lambda: Usage.model_validate({}))
+    finish_reason: str | None = None
+    model: str | None = None
+
+    def add(self, chunk: Chunk, now: float) -> None:
+        reasoning = chunk.reasoning_content or chunk.reasoning
+        if chunk.content or reasoning or chunk.tool_calls:
+            self.arrivals.append(now)
+        self.content += chunk.content or ""
+        self.reasoning += reasoning or ""
+        for position, piece in enumerate(chunk.tool_calls or ()):
+            call = self.tool_calls.setdefault(piece.index or position, ToolCall())
+            call.name = piece.name or call.name
+            call.arguments += piece.arguments or ""
+        self.usage = chunk.usage or self.usage
+        self.finish_reason = chunk.finish_reason or self.finish_reason
+        self.model = chunk.model or self.model
+
+    @property
+    def first(self) -> float:
+        return self.arrivals[0]
+
+    @property
+    def last(self) -> float:
+        return self.arrivals[-1]
+
+    @property
+    def approximate(self) -> bool:
+        return not (self.usage.prompt_tokens and self.usage.completion_tokens)
+
+    @property
+    def prompt_tokens(self) -> int:
+        return self.usage.prompt_tokens or _estimate(self.prompt)
+
+    @property
+    def cached_tokens(self) -> int:
+        return min(self.usage.cached_tokens or 0, self.prompt_tokens)
+
+    @property
+    def uncached_tokens(self) -> int:
+        return self.prompt_tokens - self.cached_tokens
+
+    @property
+    def output_tokens(self) -> int:
+        return self.usage.completion_tokens or min(_estimate(self.reasoning + self.content), self.max_tokens)
+
+    @property
+    def too_short(self) -> bool:
+        return self.output_tokens < FEWEST_TOKENS_TO_TIME
+
+    @property
+    def came_at_once(self) -> bool:
+        """Something held the chunks back, so their times say how fast we read and not how fast the model wrote."""
+        longest_burst = min(
+            (len(self.arrivals) - 1) * _BURST_SECONDS_A_CHUNK, (self.first - self.sent) * _BURST_SHARE_OF_THE_WAIT
+        )
+        return self.last - self.first <= longest_burst
+
+    @property
+    def thinking(self) -> str:
+        """A server without a reasoning parser leaves it in the content."""
+        before, closed, _ = self.content.rpartition("</think>")
+        inline = before if closed else self.content.partition("<think>")[2]
+        return (self.reasoning + inline.replace("<think>", "")).strip()
+
+    @property
+    def answer(self) -> str:
+        return self.content.rpartition("</think>")[2].partition("<think>")[0].strip()
+
+
+def _estimate(text: str) -> int:
+    return max(1, round(len(text) / USUAL_CHARACTERS_A_TOKEN))

@@ -1,0 +1,35 @@
+"""A run's points as lines of text."""
+
+from collections.abc import Sequence
+
+from registry_site.records.measurement import Point
+
+_HEADINGS = (
+    ("", "", "output", "decode", "decode", "prefill", "prefill", "first", ""),
+    ("context", "streams", "tokens", "each", "total", "each", "total", "token", "failed"),
+)
+
+
+def table_of(points: Sequence[Point]) -> list[str]:
+    rows = [*_HEADINGS, *map(_row, points)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.rjust, row, widths)).rstrip() for row in rows]
+    approximate = " ~ is approximate." if any(point.approximate for point in points) else ""
+    return [*lines, f"Rates are tokens a second.{approximate}"]
+
+
+def _row(point: Point) -> tuple[str, ...]:
+    def counted(value: float | None, decimals: int = 0) -> str:
+        return "-" if value is None else f"{'~' if point.approximate else ''}{value:,.{decimals}f}"
+
+    return (
+        counted(point.context),
+        str(point.concurrency),
+        counted(point.output_tokens),
+        counted(point.decode_tps, 1),
+        counted(point.decode_tps_total, 1),
+        counted(point.prefill_tps),
+        counted(point.prefill_tps_total),
+        "-" if point.ttft_ms is None else f"{point.ttft_ms:,.0f} ms",
+        str(point.failed),
+    )
