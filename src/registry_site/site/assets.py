@@ -1,0 +1,19 @@
+"""Files that are copied as they are."""
+
+from collections.abc import Iterator
+
+from registry_site.catalog.addresses import API
+from registry_site.resources import bundled
+from registry_site.site.paging import Route
+from registry_site.site.rendering import Site
+
+
+def routes(site: Site) -> Iterator[Route]:
+    templates, schemas = bundled("templates"), bundled("schemas")
+    yield "_headers", (templates / "_headers").read_bytes
+    for path in sorted((templates / "static").glob("[!.]*")):
+        yield f"static/{path.name}", path.read_bytes
+    # `schemas --check` holds these to the models, which spares each build from generating them.
+    for path in sorted(schemas.rglob("*.schema.json")):
+        yield f"{API}schemas/{path.relative_to(schemas).as_posix()}", path.read_bytes
+    yield f"{API}openapi.json", (schemas / "openapi.json").read_bytes

@@ -1,0 +1,91 @@
+"""A measurement's line charts: speed against context, and speed and waiting against concurrency."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from registry_site.catalog.published import PublishedMeasurement, PublishedPoint
+from registry_site.site.charts.axes import BOTTOM, LEFT, RIGHT, TOP, Axis, doubling, from_zero
+from registry_site.site.wording import counted
+
+Series = Mapping[tuple[str, str], Mapping[int, float]]
+"""Values along x, by the label and the style of their line."""
+
+
+class Line(NamedTuple):
+    label: str
+    style: str
+    points: str
+    marks: str
+
+
+class LineChart(NamedTuple):
+    title: str
+    x: Axis
+    y: Axis
+    lines: list[Line]
+
+
+def sweep_charts(run: PublishedMeasurement) -> list[LineChart]:
+    points = [point for point in run.points if not point.suspect and not point.failed]
+    return [*_against_context(points), *_against_concurrency(points)] if len(points) > 1 else []
+
+
+def _against_context(points: Sequence[PublishedPoint]) -> Iterator[LineChart]:
+    timed = [point for point in points if point.decode_tps]
+    concurrency, sweep = _longest_sweep(timed, along=lambda point: point.context, fixed=lambda point: point.concurrency)
+    if len(sweep) > 1:
+        at = f", {counted(concurrency, 'request')}" if concurrency else ""
+        x = from_zero("Context (tokens)", max(sweep), LEFT, RIGHT)
+        yield from _chart(
+            f"Speed against context{at}", x, "Decode (tok/s)", {("One stream", "one"): _values(sweep, "decode_tps")}
+        )
+
+
+def _against_concurrency(points: Sequence[PublishedPoint]) -> Iterator[LineChart]:
+    context, sweep = _longest_sweep(points, along=lambda point: point.concurrency, fixed=lambda point: point.context)
+    if len(sweep) < 2:
+        return
+    at = "" if context is None else f", context {context:,}"
+    x = doubling("Requests at once", list(sweep))
+    one, total = _values(sweep, "decode_tps"), _values(sweep, "decode_tps_total")
+    speeds = {("One stream", "one"): one, ("All streams", "all"): total}
+    if len(total) < 2:
+        speeds["All streams, prefill included", "all"] = total = _values(sweep, "output_tps_total")
+    if len(one) < 2:
+        speeds["About, per stream (total ÷ requests)", "about"] = {
+            count: speed / count for count, speed in total.items()
+        }
+    yield from _chart(f"Speed against concurrency{at}", x, "Speed (tok/s)", speeds)
+    waits = {("Time to first token", "one"): _values(sweep, "ttft_ms")}
+    yield from _chart(f"Time to first token{at}", x, "First token (ms)", waits)
+
+
+def _longest_sweep(
+    points: Sequence[PublishedPoint],
+    along: Callable[[PublishedPoint], int | None],
+    fixed: Callable[[PublishedPoint], int | None],
+) -> tuple[int | None, dict[int, PublishedPoint]]:
+    """The most points that differ in one condition and share the other, in order."""
+    sweeps: dict[int | None, dict[int, PublishedPoint]] = defaultdict(dict)
+    for point in points:
+        if (position := along(point)) is not None:
+            sweeps[fixed(point)].setdefault(position, point)
+    shared = min(sweeps, key=lambda value: (-len(sweeps[value]), value or 0), default=None)
+    return shared, dict(sorted(sweeps[shared].items()))
+
+
+def _values(sweep: Mapping[int, PublishedPoint], metric: str) -> dict[int, float]:
+    return {position: value for position, point in sweep.items() if (value := getattr(point, metric))}
+
+
+def _chart(title: str, x: Axis, y_title: str, series: Series) -> Iterator[LineChart]:
+    drawn = {key: values for key, values in series.items() if len(values) > 1}
+    if drawn:
+        y = from_zero(y_title, max(max(values.values()) for values in drawn.values()), BOTTOM, TOP)
+        yield LineChart(title, x, y, [_line(label, style, values, x, y) for (label, style), values in drawn.items()])
+
+
+def _line(label: str, style: str, values: Mapping[int, float], x: Axis, y: Axis) -> Line:
+    places = [f"{x.place(position)},{y.place(value)}" for position, value in values.items()]
+    return Line(label, style, " ".join(places), "".join(f"M{place}h0" for place in places))

@@ -1,0 +1,39 @@
+"""The sitemap and the Atom feed."""
+
+import datetime
+from collections.abc import Iterator
+from functools import partial
+from heapq import nlargest
+
+from registry_site.catalog import addresses
+from registry_site.site.paging import Route
+from registry_site.site.rendering import Site
+
+_ADDRESSES_A_SITEMAP = 50_000
+_ENTRIES_IN_THE_FEED = 50
+_NEVER = datetime.date(1970, 1, 1)
+
+
+def routes(site: Site) -> Iterator[Route]:
+    catalog, base = site.catalog, site.base_url or ""
+    pages = ["", "recipes/", "hardware/", "models/", "compare/", "method/", "contribute/", "api/"]
+    pages += [*map(addresses.hardware_page, catalog.hardware), *map(addresses.model_page, catalog.models)]
+    pages += sorted(addresses.recipe_page(row.id) for row in catalog.rows)
+    starts = range(0, len(pages), _ADDRESSES_A_SITEMAP)
+    names = ["sitemap.xml"] if len(starts) == 1 else [f"sitemaps/{start}.xml" for start in starts]
+    for name, start in zip(names, starts, strict=True):
+        yield (
+            name,
+            partial(site.page, "sitemap.xml", name, base=base, pages=pages[start : start + _ADDRESSES_A_SITEMAP]),
+        )
+    if len(names) > 1:
+        yield "sitemap.xml", partial(site.page, "sitemap_index.xml", "sitemap.xml", base=base, sitemaps=names)
+    yield "feed.xml", partial(_feed, site)
+
+
+def _feed(site: Site) -> bytes:
+    dated = (row for row in site.catalog.rows if row.updated)
+    rows = nlargest(_ENTRIES_IN_THE_FEED, dated, key=lambda row: (row.updated, row.id))
+    return site.page(
+        "feed.xml", "feed.xml", base=site.base_url or "", rows=rows, updated=rows[0].updated if rows else _NEVER
+    )

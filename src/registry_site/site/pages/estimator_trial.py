@@ -1,0 +1,37 @@
+"""The estimator, tried on the one rig where each recipe's truth is known: its own."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from registry_site.catalog.catalog import Catalog
+from registry_site.derive.fit import fit_on, speed_range
+
+
+@dataclass
+class Trial:
+    judged: int = 0
+    wrongly_excluded: int = 0
+    not_judged: int = 0
+    plain_speeds: int = 0
+    plain_speeds_held: int = 0
+    other_speeds: int = 0
+    other_speeds_held: int = 0
+
+
+def try_estimator(catalog: Catalog) -> Trial:
+    trial, fit = Trial(), cache(lambda needs, id, count: fit_on(needs, catalog.hardware[id], count))
+    for row in catalog.rows:
+        if row.needs.memory_gib is None:
+            trial.not_judged += 1
+            continue
+        trial.judged += 1
+        trial.wrongly_excluded += not fit(row.needs, row.hardware.id, row.hardware.count).fits
+        if row.headline and (speeds := speed_range(row.needs, catalog.hardware[row.hardware.id], row.hardware.count)):
+            held = speeds.low <= row.headline.decode_tps <= speeds.high
+            if row.serving.speculative == "none":
+                trial.plain_speeds += 1
+                trial.plain_speeds_held += held
+            else:
+                trial.other_speeds += 1
+                trial.other_speeds_held += held
+    return trial

@@ -1,0 +1,58 @@
+"""The pages that are mostly our own prose."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from markdown import markdown
+from markupsafe import Markup
+
+from registry_site.derive import caveats, fit, headline, memory, plausibility, safety, status
+from registry_site.resources import bundled
+from registry_site.site.pages.estimator_trial import try_estimator
+from registry_site.site.paging import Route
+from registry_site.site.rendering import Site, environment
+
+
+def routes(site: Site) -> Iterator[Route]:
+    yield "method/index.html", partial(_method, site)
+    yield "contribute/index.html", partial(_contribute, site)
+    yield "api/index.html", partial(_api, site)
+    yield "compare/index.html", partial(site.page, "compare.html", "compare/")
+    # A host shows this page at any depth, so its links cannot be relative.
+    yield "404.html", partial(site.page, "404.html", "404.html", root=site.base_url or "/", canonical=None)
+
+
+def _html(prose: str) -> Markup:
+    html = markdown(prose, extensions=["tables", "fenced_code", "toc"])
+    return Markup(html.replace("<pre>", '<pre tabindex="0">').replace("<table>", '<table tabindex="0">'))
+
+
+def _method(site: Site) -> bytes:
+    # The page quotes the rules' own constants, so that it cannot drift from them.
+    rules = {
+        module.__name__.rpartition(".")[2]: module
+        for module in (caveats, fit, headline, memory, plausibility, safety, status)
+    }
+    prose = environment().get_template("prose/method.md").render(rules, trial=try_estimator(site.catalog))
+    return site.page("method.html", "method/", prose=_html(prose))
+
+
+def _contribute(site: Site) -> bytes:
+    _, _, without_title = bundled("CONTRIBUTING.md").read_text("utf-8").partition("\n")
+    for_readers, _, _ = without_title.partition("## Changing the program")
+    return site.page(
+        "contribute.html",
+        "contribute/",
+        prose=_html(for_readers),
+        new_recipe_link=site.repository_link("new", "recipes"),
+    )
+
+
+def _api(site: Site) -> bytes:
+    catalog = site.catalog
+    return site.page(
+        "api.html",
+        "api/",
+        example=catalog.rows[0] if catalog.rows else None,
+        base=site.base_url or "https://example.org/",
+    )

@@ -1,0 +1,98 @@
+"""A measurement's points as a table, with only the columns that it fills."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from registry_site.catalog.published import PublishedMeasurement, PublishedPoint
+from registry_site.records.measurement import Metric
+from registry_site.site.wording import counted, joined, number
+
+_CONDITIONS = {"concurrency": "Requests", "context": "Context", "output_tokens": "Output"}
+_METRICS: dict[Metric, tuple[str, str]] = {
+    "decode_tps": ("Decode, one stream", "tok/s"),
+    "decode_tps_total": ("Decode, all streams", "tok/s"),
+    "output_tps_total": ("Output, all streams", "tok/s, prefill included"),
+    "prefill_tps": ("Prefill, one stream", "tok/s"),
+    "prefill_tps_total": ("Prefill, all streams", "tok/s"),
+    "ttft_ms": ("First token", "ms"),
+}
+_WITH_BARS = ("decode_tps", "decode_tps_total", "output_tps_total")
+
+Cell = tuple[str, int, str]
+"""The figure, its bar in percent (0 for none), and the small print under it."""
+
+
+class Table(NamedTuple):
+    headings: list[tuple[str, str]]
+    rows: list[tuple[tuple[Cell, ...], str | None, str]]
+    """The cells, why the point is suspect, and other remarks."""
+
+
+def table_of(run: PublishedMeasurement) -> Table:
+    points = run.points
+    headings: list[tuple[str, str]] = []
+    columns: list[list[Cell]] = []
+    for field, heading in _CONDITIONS.items():
+        values = [getattr(point, field) for point in points]
+        if field != "output_tokens" or any(values):
+            headings.append((heading, "at once" if field == "concurrency" else "tokens"))
+            columns.append([("not stated" if value is None else f"{value:,}", 0, "") for value in values])
+    for position, point in enumerate(points):
+        if point.depth:
+            columns[1][position] = (columns[1][position][0], 0, f"{point.depth:,} cached")
+    for metric, heading_and_unit in _METRICS.items():
+        if column := _metric_column(points, metric):
+            headings.append(heading_and_unit)
+            columns.append(column)
+    return Table(
+        headings,
+        [
+            (cells, point.suspect, _remarks(point))
+            for cells, point in zip(zip(*columns, strict=True), points, strict=True)
+        ],
+    )
+
+
+def _metric_column(points: Sequence[PublishedPoint], metric: Metric) -> list[Cell] | None:
+    values: list[float | None] = [getattr(point, metric) for point in points]
+    if not any(values):
+        return None
+    sound = [value for value, point in zip(values, points, strict=True) if value and not point.suspect]
+    percent = 100 / max(sound) if metric in _WITH_BARS and len(sound) > 1 else 0
+    return [
+        (number(value), 0 if point.suspect else round(min(value * percent, 100)), _small_print(point, metric))
+        if value
+        else ("–", 0, "")
+        for value, point in zip(values, points, strict=True)
+    ]
+
+
+def _small_print(point: PublishedPoint, metric: Metric) -> str:
+    notes = []
+    if metric in point.stddev:
+        notes.append(f"± {number(point.stddev[metric])}")
+    if samples := point.samples.get(metric):
+        notes.append(f"samples {' · '.join(map(number, samples))}")
+    is_main_total = metric == "decode_tps_total" or (metric == "output_tps_total" and not point.decode_tps_total)
+    if is_main_total and not point.decode_tps and point.concurrency and point.concurrency > 1:
+        notes.append(f"about {number(getattr(point, metric) / point.concurrency)} per stream")
+    return "; ".join(notes)
+
+
+def _remarks(point: PublishedPoint) -> str:
+    if not (point.failed or point.approximate):
+        return ""
+    failures = point.failed and f"{counted(point.failed, 'request')} failed."
+    return joined(" ", failures, point.approximate and "These figures are approximate.")
+
+
+def method_of(run: PublishedMeasurement) -> str:
+    parts = [
+        run.tool,
+        f"{run.workload} prompts" if run.workload else "prompts not stated",
+        run.speculation.words,
+        joined(" of ", run.statistic, run.repeats and counted(run.repeats, "run")),
+        run.prefix_cache is not None and f"prefix cache {'on' if run.prefix_cache else 'off'}",
+        run.power_cap_w and f"power capped at {number(run.power_cap_w)} W",
+    ]
+    return joined(" · ", *parts)

@@ -1,0 +1,129 @@
+"""A recipe's page and its JSON, and those of its former ids."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache, partial
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from registry_site.catalog import addresses
+from registry_site.catalog.published import PublishedMeasurement, PublishedRecipe
+from registry_site.derive.fit import Needs
+from registry_site.launch.shell import quote
+from registry_site.launch.values import literal
+from registry_site.site.api import as_json
+from registry_site.site.charts.sweeps import LineChart, sweep_charts
+from registry_site.site.pages import recipe_facts, recipe_memory
+from registry_site.site.pages.measurement_table import Table, method_of, table_of
+from registry_site.site.paging import Route
+from registry_site.site.rendering import Site, environment
+from registry_site.site.wording import number, source_name
+
+_GROUP_TITLES = {"same-rig": "On the same rig", "same-model": "The same model on other rigs", "similar": "Similar"}
+_MOST_MEASUREMENTS_SHOWN = 100
+
+
+class MeasurementView(NamedTuple):
+    run: PublishedMeasurement
+    method: str
+    command: str
+    checks: list[tuple[str, bool]]
+    table: Table
+    charts: list[LineChart]
+
+
+def routes(site: Site) -> Iterator[Route]:
+    # A page and its JSON follow one another, so that they share one reading of the recipe.
+    recipe = lru_cache(maxsize=1)(site.catalog.recipe)
+    pages = _RecipePages(site)
+    for id in site.catalog.entries:
+        yield f"{addresses.recipe_page(id)}index.html", partial(lambda id: pages.render(recipe(id)), id)
+        yield addresses.recipe_json(id), partial(lambda id: as_json(recipe(id)), id)
+    for former, id in site.catalog.former_ids.items():
+        address = addresses.recipe_page(former)
+        canonical = site.base_url and site.base_url + addresses.recipe_page(id)
+        yield (
+            f"{address}index.html",
+            partial(site.page, "moved.html", address, row=site.catalog.entries[id].row, canonical=canonical),
+        )
+        yield addresses.recipe_json(former), partial(lambda id: as_json(recipe(id)), id)
+
+
+class _RecipePages:
+    def __init__(self, site: Site) -> None:
+        self.site, self.catalog = site, site.catalog
+        self.other_rigs = cache(self._other_rigs)
+
+    def render(self, recipe: PublishedRecipe) -> bytes:
+        address, launch = addresses.recipe_page(recipe.id), recipe.launch
+        model, device = self.catalog.models[recipe.model], self.catalog.hardware[recipe.hardware.id]
+        views = [_view(run) for run in _shown(recipe)]
+        main = next((weights for weights in recipe.weights if weights.role == "main"), None)
+        return self.site.page(
+            "recipe.html",
+            address,
+            recipe=recipe,
+            model=model,
+            device=device,
+            description=_description(recipe),
+            checks_passed=sum(check.passed for check in recipe.checks),
+            failed_tests=_failed_tests(recipe),
+            headline_source=views
+            and (views[0].run.author or (views[0].run.source and source_name(views[0].run.source))),
+            image=launch.container.image if launch and launch.container else recipe.engine.image,
+            flag_rows=Markup(
+                "".join(_flag_row(flag.typed, flag.values, flag.meaning) for flag in launch.flags) if launch else ""
+            ),
+            parameters=recipe_facts.parameters(model, main),
+            serving=recipe_facts.serving_facts(recipe),
+            weights=recipe_facts.weights_views(recipe, model),
+            bar=recipe_memory.memory_bar(recipe, device),
+            other_rigs=self.other_rigs(recipe.needs, recipe.hardware.id),
+            measurements=[view for view in views if view.run.state != "stale"],
+            stale=[view for view in views if view.run.state == "stale"],
+            not_shown=len(recipe.measurements) - len(views),
+            related=self._related(recipe, address),
+            json_address=addresses.recipe_json(recipe.id),
+            edit_link=self.site.repository_link("edit", self.catalog.entries[recipe.id].file),
+        )
+
+    def _other_rigs(self, needs: Needs, own_device: str) -> Markup:
+        rigs = recipe_memory.other_rigs(needs, own_device, self.catalog)
+        root = addresses.way_to_root(addresses.recipe_page("any"))
+        return Markup(environment().get_template("recipe/other_rigs.html").render(rigs=rigs, root=root) if rigs else "")
+
+    def _related(self, recipe: PublishedRecipe, address: str) -> dict[str, list[tuple[str, Markup]]]:
+        groups: dict[str, list[tuple[str, Markup]]] = {}
+        for item in recipe.related:
+            card = self.site.fragment("parts/card.html", self.catalog.entries[item.id].row, address)
+            groups.setdefault(_GROUP_TITLES[item.group], []).append((item.reason, card))
+        return groups
+
+
+@lru_cache(maxsize=4096)
+def _flag_row(typed: str | None, values: tuple[str, ...], meaning: str | None) -> str:
+    return environment().get_template("recipe/flag_row.html").render(typed=typed, values=values, meaning=meaning)
+
+
+def _shown(recipe: PublishedRecipe) -> list[PublishedMeasurement]:
+    headline = recipe.headline and recipe.headline.measurement
+    return sorted(recipe.measurements, key=lambda run: (run.name != headline, run.state != "current"))[
+        :_MOST_MEASUREMENTS_SHOWN
+    ]
+
+
+def _view(run: PublishedMeasurement) -> MeasurementView:
+    checks = [(name, passed) for name, passed in vars(run.checks).items() if passed is not None]
+    command = " ".join(quote(literal(token)) for token in run.command)
+    return MeasurementView(run, method_of(run), command, checks, table_of(run), sweep_charts(run))
+
+
+def _failed_tests(recipe: PublishedRecipe) -> list[str]:
+    runs = (run for run in recipe.measurements if run.state != "stale")
+    return sorted({name for run in runs for name, passed in vars(run.checks).items() if passed is False})
+
+
+def _description(recipe: PublishedRecipe) -> str:
+    headline = recipe.headline
+    speed = f"{number(headline.decode_tps)} tok/s ({headline.condition})." if headline else "No measured speed yet."
+    return f"{recipe.model_name} on {recipe.rig}: {speed} {recipe.summary or ''}".strip()

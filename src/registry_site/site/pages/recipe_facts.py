@@ -1,0 +1,71 @@
+"""The labelled facts of a recipe's "What you need" and "How it is served"."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from registry_site.catalog.published import PublishedRecipe, WeightsReport
+from registry_site.derive.serving import speculative_label
+from registry_site.records.model import Model
+from registry_site.records.recipe import Weights
+from registry_site.site.wording import number, yes_or_no
+
+Fact = tuple[str, str]
+
+
+class WeightsView(NamedTuple):
+    weights: Weights
+    license: str | None
+    hub: WeightsReport | None
+    hub_license_differs: bool
+
+
+def _known(facts: Iterable[tuple[str, object]]) -> list[Fact]:
+    return [(label, value) for label, value in facts if value and isinstance(value, str)]
+
+
+def parameters(model: Model, main: Weights | None = None) -> str | None:
+    total = (main and main.params_b) or model.params_b
+    if not total:
+        return None
+    active = model.active_params_b
+    details = [main.experts and f"{main.experts} experts"] if main else []
+    details += [f"{number(active)}B active" if active < total else "dense"] if active else []
+    listed = ", ".join(filter(None, details))
+    return f"{number(total)}B ({listed})" if listed else f"{number(total)}B"
+
+
+def serving_facts(recipe: PublishedRecipe) -> list[Fact]:
+    serving = recipe.serving
+    speculation = (
+        "off" if serving.speculative == "none" else serving.speculative and speculative_label(serving.speculative)
+    )
+    can = [f"{name} {yes_or_no(answer)}" for name, answer in vars(recipe.capabilities).items() if answer is not None]
+    return _known(
+        [
+            ("Context", f"{serving.context:,} tokens a request" if serving.context else "not stated"),
+            ("Quantization", recipe.quantization or "not stated"),
+            ("KV cache", serving.kv_dtype),
+            ("Cache capacity", serving.kv_cache_tokens and f"{serving.kv_cache_tokens:,} tokens"),
+            ("Requests at once", serving.max_concurrency and f"up to {serving.max_concurrency:,}"),
+            ("Tensor parallel", serving.tensor_parallel and str(serving.tensor_parallel)),
+            ("Speculation", speculation or "not stated"),
+            ("Graph mode", serving.graph_mode),
+            ("Thinking", serving.thinking is not None and ("on" if serving.thinking else "off")),
+            ("Capabilities", " · ".join(can) or "not stated"),
+            ("Port", recipe.launch and recipe.launch.port),
+        ]
+    )
+
+
+def weights_views(recipe: PublishedRecipe, model: Model) -> list[WeightsView]:
+    reports = {(report.repo, report.revision): report for report in recipe.upstream.weights}
+    views = []
+    for weights in recipe.weights:
+        hub = reports.get((weights.repo or "", weights.revision))
+        inherited = model.license if weights.role != "draft" else None
+        declared = weights.license or inherited
+        differs = bool(hub and hub.license and hub.license.lower() != (declared or "").lower())
+        views.append(
+            WeightsView(weights, weights.license or (inherited and f"{inherited} (the model's)"), hub, differs)
+        )
+    return views

@@ -1,0 +1,13 @@
+from collections.abc import Iterator
+
+from registry_site.catalog.published import RecipeRow
+from registry_site.site.paging import Page, Route, paged
+from registry_site.site.rendering import Site
+
+
+def routes(site: Site) -> Iterator[Route]:
+    def render(page: Page[RecipeRow]) -> bytes:
+        rows = site.rows(page.items, page.address)
+        return site.page("recipes.html", page.address, page=page, rows=rows, total=len(site.catalog.rows))
+
+    return paged("recipes/", site.catalog.rows, render)

@@ -1,0 +1,63 @@
+"""A recipe's memory bar, and the other rigs that it should fit."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from registry_site.catalog.catalog import Catalog
+from registry_site.catalog.published import HardwareRow, PublishedRecipe
+from registry_site.catalog.recipes import rig_label
+from registry_site.derive.fit import Needs, fit_on
+
+_MOST_CARDS = 4
+_MOST_RIGS = 40
+
+
+class Segment(NamedTuple):
+    kind: str
+    label: str
+    gib: float
+    start: str
+    width: str
+
+
+class MemoryBar(NamedTuple):
+    segments: list[Segment]
+    usable_gib: float
+    over: bool
+
+
+class OtherRig(NamedTuple):
+    device: str
+    devices: int
+    label: str
+
+
+def memory_bar(recipe: PublishedRecipe, device: HardwareRow) -> MemoryBar | None:
+    memory = recipe.memory
+    if memory is None:
+        return None
+    usable = device.usable_gib * recipe.hardware.count
+    parts = [
+        ("weights", "Weights", memory.weights_gib),
+        ("cache", "Cache", memory.kv_gib or 0),
+        ("overhead", "Overhead", memory.overhead_gib),
+        ("room", "Room left", usable - memory.total_gib),
+    ]
+    percent, start, segments = 100 / max(usable, memory.total_gib), 0.0, []
+    for kind, label, gib in parts:
+        if gib > 0:
+            segments.append(Segment(kind, label, gib, f"{start * percent:.1f}%", f"{gib * percent:.1f}%"))
+            start += gib
+    return MemoryBar(segments, usable, memory.total_gib > usable)
+
+
+def other_rigs(needs: Needs, own_device: str, catalog: Catalog) -> list[OtherRig]:
+    """The fewest of each other device that should do, smallest rigs first."""
+    found = sorted(_fitting(needs, catalog))
+    return [rig for _, rig in found if rig.device != own_device][:_MOST_RIGS]
+
+
+def _fitting(needs: Needs, catalog: Catalog) -> Iterator[tuple[tuple[int, float], OtherRig]]:
+    for id, device in catalog.hardware.items():
+        if count := fit_on(needs, device, _MOST_CARDS if device.kind == "discrete" else 1).devices:
+            yield (count, device.memory_gb), OtherRig(id, count, rig_label(device, count))

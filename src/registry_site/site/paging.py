@@ -1,0 +1,40 @@
+"""Long lists, a page at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from math import ceil
+from typing import Generic, TypeVar
+
+from registry_site.catalog.addresses import nth_page
+
+Item = TypeVar("Item")
+Route = tuple[str, Callable[[], bytes]]
+ITEMS_A_PAGE = 100
+
+
+@dataclass(frozen=True)
+class Page(Generic[Item]):
+    first_address: str
+    number: int
+    count: int
+    items: Sequence[Item]
+
+    @property
+    def address(self) -> str:
+        return nth_page(self.first_address, self.number)
+
+    @property
+    def previous(self) -> str | None:
+        return nth_page(self.first_address, self.number - 1) if self.number > 1 else None
+
+    @property
+    def next(self) -> str | None:
+        return nth_page(self.first_address, self.number + 1) if self.number < self.count else None
+
+
+def paged(address: str, items: Sequence[Item], render: Callable[[Page[Item]], bytes]) -> Iterator[Route]:
+    count = ceil(len(items) / ITEMS_A_PAGE) or 1
+    for index in range(count):
+        page = Page(address, index + 1, count, items[index * ITEMS_A_PAGE : (index + 1) * ITEMS_A_PAGE])
+        yield f"{page.address}index.html", partial(render, page)

@@ -1,0 +1,71 @@
+"""Jinja, and what every page is given."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from registry_site.catalog import addresses
+from registry_site.catalog.catalog import Catalog
+from registry_site.catalog.published import RecipeRow
+from registry_site.derive.caveats import explanation
+from registry_site.derive.intelligence import leading_index
+from registry_site.launch.engines import engine_label
+from registry_site.resources import bundled
+from registry_site.site import wording
+from registry_site.site.notes import render_notes
+
+_FILTERS: tuple[Callable[..., object], ...] = (
+    *(wording.number, wording.compact, wording.day, wording.counted, wording.with_code),
+    *(wording.short_url, wording.source_name, wording.score_condition, engine_label, explanation, render_notes),
+    *(addresses.recipe_page, addresses.hardware_page, addresses.model_page),
+)
+
+
+@cache
+def environment() -> Environment:
+    jinja = Environment(
+        loader=FileSystemLoader(bundled("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    jinja.filters.update({function.__name__: function for function in _FILTERS})
+    jinja.filters["thousands"] = "{:,}".format
+    return jinja
+
+
+class Site:
+    def __init__(self, catalog: Catalog, base_url: str | None) -> None:
+        self.catalog = catalog
+        base_url = base_url or catalog.settings.base_url
+        self.base_url = base_url and base_url.rstrip("/") + "/"
+        self._score_index = leading_index(catalog.models.values())
+        self._fragments: dict[tuple[str, str, str], Markup] = {}
+
+    def page(self, template: str, address: str, **values: Any) -> bytes:
+        shared = {
+            "settings": self.catalog.settings,
+            "root": addresses.way_to_root(address),
+            "score_index": self._score_index,
+            "canonical": self.base_url and self.base_url + address,
+        }
+        return environment().get_template(template).render(shared | values).encode()
+
+    def fragment(self, template: str, row: RecipeRow, address: str) -> Markup:
+        """A recipe's card or row, rendered once however many pages show it."""
+        key = (template, row.id, addresses.way_to_root(address))
+        if key not in self._fragments:
+            self._fragments[key] = Markup(environment().get_template(template).render(row=row, root=key[2]))
+        return self._fragments[key]
+
+    def rows(self, rows: Iterable[RecipeRow], address: str) -> Markup:
+        return Markup("".join(self.fragment("parts/row.html", row, address) for row in rows))
+
+    def repository_link(self, action: str, path: str) -> str | None:
+        repository = self.catalog.settings.repository
+        return repository and f"{repository.rstrip('/').removesuffix('.git')}/{action}/main/{path}"

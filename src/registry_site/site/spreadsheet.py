@@ -1,0 +1,47 @@
+"""measurements.csv: one row a point."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from functools import partial
+from operator import itemgetter
+
+from pydantic_core import from_json
+
+from registry_site.catalog.addresses import API
+from registry_site.catalog.catalog import Catalog
+from registry_site.records.measurement import METRICS
+from registry_site.site.paging import Route
+from registry_site.site.rendering import Site
+
+_RECIPE = ("recipe", "status", "model", "hardware", "count", "engine", "quantization")
+_RUN = ("measurement", "state", "kind", "date", "author", "source", "tool", "workload", "speculative")
+_POINT = ("concurrency", "prompt_tokens", "depth", "output_tokens", *METRICS, "failed", "approximate", "suspect")
+# A spreadsheet set to another separator starts a cell after a semicolon, a tab or a line feed too.
+_FORMULA_START = re.compile(r"(^|[;\t\n])(?=[\s\"]*[=+\-@＝＋－＠])")
+
+
+def routes(site: Site) -> Iterator[Route]:
+    yield f"{API}measurements.csv", partial(_table, site.catalog)
+
+
+def _inert(*cells: object) -> tuple[object, ...]:
+    return tuple(_FORMULA_START.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in cells)
+
+
+def _table(catalog: Catalog) -> bytes:
+    text = io.StringIO()
+    table, point_cells = csv.writer(text), itemgetter(*_POINT)
+    table.writerow((*_RECIPE, *_RUN, *_POINT))
+    for row in sorted(catalog.rows, key=lambda row: row.id):
+        recipe = _inert(
+            row.id, row.status, row.model, row.hardware.id, row.hardware.count, row.engine.name, row.quantization
+        )
+        for run in from_json(catalog.entries[row.id].json)["measurements"]:
+            origin = run["date"], run["author"], run["source"] and run["source"]["url"]
+            method = run["tool"], run["workload"], run["speculation"]["method"]
+            shared = recipe + _inert(run["name"], run["state"], run["kind"], *origin, *method)
+            table.writerows(shared + point_cells(point) for point in run["points"])
+    # Without the byte order mark, Excel takes UTF-8 for the local code page.
+    return text.getvalue().encode("utf-8-sig")

@@ -1,0 +1,72 @@
+"""Numbers, dates and keywords as pages show them."""
+
+import datetime
+import re
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+from markupsafe import Markup, escape
+
+from registry_site.records.fields import Source
+from registry_site.records.model import Score
+
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+def number(value: float) -> str:
+    """At most one decimal, except for small values."""
+    if value < 1:
+        return f"{value:.2g}"
+    return f"{value:,.0f}" if value >= 1000 else f"{value:.1f}".removesuffix(".0")
+
+
+def compact(value: float) -> str:
+    """For axes and lists: 32K is 32,768 or 32,000."""
+    for size, unit in ((2**20, "M"), (10**6, "M"), (2**10, "K")):
+        if value >= size and not value % size and (size != 2**10 or value % 1000):
+            return f"{value // size:,.0f}{unit}"
+    return (
+        f"{value / 1000:,.4g}K"
+        if 1000 <= value < 10_000
+        else f"{value / 1000:,.0f}K"
+        if value >= 1000
+        else f"{value:g}"
+    )
+
+
+def joined(separator: str, *parts: object) -> str:
+    """Those of the parts that have something to say."""
+    return separator.join(str(part) for part in parts if part)
+
+
+def day(date: datetime.date) -> str:
+    return f"{date.day} {_MONTHS[date.month - 1]} {date.year}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def yes_or_no(answer: bool | None) -> str:
+    return "unknown" if answer is None else "yes" if answer else "no"
+
+
+@lru_cache(maxsize=256)
+def with_code(text: str) -> Markup:
+    """Our own messages, whose backticks mark code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+def short_url(url: str) -> str:
+    parts = urlsplit(url)
+    text = parts.netloc.removeprefix("www.") + parts.path.rstrip("/")
+    return text if len(text) <= 60 else f"{text[:58]}…"
+
+
+def source_name(source: Source) -> str:
+    return source.title or short_url(source.url)
+
+
+def score_condition(score: Score) -> str:
+    mode = {"thinking": "with thinking", "no-thinking": "without thinking", None: "mode not stated"}[score.mode]
+    return joined(", ", mode, score.effort and f"{score.effort} effort", score.estimated and "estimated")

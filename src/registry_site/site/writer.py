@@ -1,0 +1,75 @@
+"""Writing a site. All of it is rendered into a staging folder before anything is replaced."""
+
+import shutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from registry_site.parallel import Progress, map_in_order, no_progress
+from registry_site.site.output_folder import STAGING, claimed
+
+SiteFiles = Mapping[str, Callable[[], bytes]]
+
+
+@dataclass(frozen=True)
+class Written:
+    sizes: dict[str, int]
+    changed: int
+    removed: int
+
+
+def write_site(files: SiteFiles, out: Path, root: Path, workers: int = 1, progress: Progress = no_progress) -> Written:
+    with claimed(out, root) as folder:
+        folder.refuse_if_in_the_way(files)
+        staging, names = folder.path / STAGING, list(files)
+        top_level = {name.partition("/")[0] for name in names}
+        stale = {name for name in folder.ours - set(names) if name.partition("/")[0] in top_level}
+
+        def stage(name: str) -> tuple[int, bool]:
+            content = files[name]()
+            changed = name not in folder.ours or (folder.path / name).read_bytes() != content
+            if changed:
+                _create(staging / name, content)
+            return len(content), changed
+
+        _discard(staging)
+        staging.mkdir()
+        try:
+            staged = []
+            for result in map_in_order(stage, names, workers):
+                staged.append(result)
+                progress("Writing the site", len(staged), len(names))
+            # Until the old files are gone the manifest names old and new, so that the next build can mend this one.
+            folder.record({*stale, *names})
+            _move_in(staging, folder.path)
+            for name in stale:
+                folder.remove(name)
+            folder.record(names)
+        finally:
+            _discard(staging)
+    sizes = {name: size for name, (size, _) in zip(names, staged, strict=True)}
+    return Written(sizes, sum(changed for _, changed in staged), len(stale))
+
+
+def _create(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except FileNotFoundError:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+
+
+def _move_in(staged: Path, target: Path) -> None:
+    """A folder that is new moves whole, which makes a first build's replacing all but free."""
+    for source in list(staged.iterdir()):
+        destination = target / source.name
+        if source.is_dir() and destination.is_dir():
+            _move_in(source, destination)
+        else:
+            source.replace(destination)
+
+
+def _discard(staging: Path) -> None:
+    if staging.is_symlink() or staging.is_file():
+        staging.unlink()
+    shutil.rmtree(staging, ignore_errors=True)

@@ -1,0 +1,66 @@
+import { element, number, recipeLink } from "./dom.js";
+
+const BASES = { complete: "estimated", "weights-only": "estimated, without the cache", contradicted: "estimated, and more than its rig has" };
+const joined = (...parts) => parts.filter(Boolean).join(" ");
+
+/** Each gives a recipe's text, or its text and the small print under it. */
+const FACTS = {
+  "Speed, one stream": ({ headline }) => headline && [`${number(headline.decode_tps)} tok/s, ${headline.kind}`, headline.condition],
+  Memory: ({ memory }) => memory && [`${number(memory.total_gib)} GiB`, BASES[memory.basis]],
+  Context: ({ serving }) => serving.context?.toLocaleString("en"),
+  Intelligence: ({ intelligence: score }) =>
+    score ? [number(score.value), [score.index, score.mode, score.effort, score.estimated && "estimated"].filter(Boolean).join(", ")] : "no independent value",
+  Model: (recipe) => recipe.model_name,
+  Rig: (recipe) => recipe.rig,
+  Quantization: (recipe) => recipe.quantization,
+  Engine: ({ engine }) => joined(engine.name, engine.version),
+  "KV cache": ({ serving }) => serving.kv_dtype,
+  Speculation: ({ serving }) => serving.speculative,
+  Status: (recipe) => recipe.status,
+  Caveats: ({ caveats }) => caveats.map(({ label }) => label).join(", ") || "none",
+  Image: ({ launch, engine }) => launch?.container?.image ?? engine.image,
+};
+
+function settingsOf({ launch }) {
+  const flags = new Map(Object.entries(launch?.env ?? {}));
+  for (const { name, values } of launch?.flags ?? []) {
+    flags.set(name ?? "(positional)", joined(!name && flags.get("(positional)"), ...values) || "on");
+  }
+  return flags;
+}
+
+function flagRows(recipes) {
+  const settings = recipes.map(settingsOf);
+  const names = new Set(settings.flatMap((flags) => [...flags.keys()]));
+  return [...names].map((name) => [name, settings.map((flags, position) => flags.get(name) ?? (recipes[position].launch ? "–" : "no command"))]);
+}
+
+function section(title, rows, columns, tag) {
+  const cell = (value) => {
+    const [text, smallPrint] = [value].flat();
+    return element("td", {}, element(tag, {}, text), smallPrint && element("small", {}, smallPrint));
+  };
+  const heading = element("tr", { class: "group" }, element("th", { colspan: columns + 1, scope: "rowgroup" }, title));
+  const row = ([label, values]) => element("tr", {}, element("th", { scope: "row" }, element(tag, {}, label)), values.map(cell));
+  return rows.length && element("tbody", {}, heading, rows.map(row));
+}
+
+export function comparison(recipes, remove) {
+  const facts = Object.entries(FACTS).map(([label, read]) => [label, recipes.map((recipe) => read(recipe) ?? "not known")]);
+  const flags = flagRows(recipes);
+  const differs = ([, values]) => new Set(values.map(String)).size > 1;
+  const same = (row) => !differs(row);
+  const head = (recipe) =>
+    element("th", { scope: "col" }, recipeLink(recipe), element("button", { type: "button", "aria-label": `Remove ${recipe.title}`, click: () => remove(recipe.id) }, "Remove"));
+  const several = recipes.length > 1;
+  const table = element(
+    "table",
+    { class: `comparison of-${recipes.length}` },
+    element("thead", {}, element("tr", {}, element("td"), recipes.map(head))),
+    section("What differs", facts.filter(differs), recipes.length, "span"),
+    section("Flags that differ", flags.filter(differs), recipes.length, "code"),
+    section(several ? "What they share" : "Facts", facts.filter(same), recipes.length, "span"),
+    several && section("Flags that they share", flags.filter(same), recipes.length, "code"),
+  );
+  return element("div", { class: "scroll", tabindex: 0 }, table);
+}
