@@ -1,0 +1,99 @@
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+
+from git_repository import GIT_SETTINGS, Repository
+from scratch import BARE, PROGRAM, PROJECT, cli
+
+GITHUB = PROJECT / ".github"
+WORKFLOWS = {path.stem: yaml.safe_load(path.read_text()) for path in sorted(GITHUB.glob("workflows/*.yml"))}
+ON = True
+"""What YAML 1.1 makes of the key `on`."""
+
+
+@pytest.fixture
+def own_registry(tmp_path):
+    cli("init", tmp_path / "own")
+    return tmp_path / "own"
+
+
+def run_step(step, folder, **variables):
+    environment = {**os.environ, **GIT_SETTINGS, **{name: str(value) for name, value in variables.items()}}
+    return subprocess.run(["bash", "-ec", step["run"]], cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def with_program(folder, name, script):
+    """A PATH on which this script comes first."""
+    (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+    (folder / name).chmod(0o755)
+    return f"{folder}:{os.environ['PATH']}"
+
+
+def test_a_new_registry_gets_this_repositorys_workflows(own_registry):
+    def files(folder):
+        return {path.relative_to(folder): path.read_text() for path in folder.rglob("*") if path.is_file()}
+
+    ours = files(GITHUB)
+    del ours[Path("workflows/tests.yml")]
+    assert files(own_registry / ".github") == ours, "Copy the edit to templates/init/dot-github/."
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
+def test_actionlint_accepts_them(own_registry):
+    Repository(own_registry)
+    for folder in (PROJECT, own_registry):
+        command = ["actionlint", *folder.glob(".github/workflows/*.yml")]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("name", WORKFLOWS)
+def test_actions_are_pinned_and_only_two_jobs_may_write(name):
+    workflow = WORKFLOWS[name]
+    assert "pull_request_target" not in workflow[ON]
+    for id, job in workflow["jobs"].items():
+        writes = "write" in job.get("permissions", workflow["permissions"]).values()
+        assert writes == ((name, id) in [("deploy", "deploy"), ("refresh", "propose")])
+        for step in job["steps"]:
+            assert "${{" not in step.get("run", "")
+            if action := step.get("uses"):
+                assert re.fullmatch(r"actions/[\w-]+@[0-9a-f]{40}", action) or (action[:2] == "./" and not writes)
+
+
+def test_without_a_requirement_the_install_says_what_to_do(own_registry):
+    [step] = yaml.safe_load((own_registry / ".github/actions/install/action.yml").read_text())["runs"]["steps"]
+    done = run_step(step, own_registry)
+    assert done.returncode == 1 and done.stdout.startswith("::error file=requirements.txt::Say")
+
+
+def test_the_summary_is_written_from_a_shallow_clone_of_the_merge(scratch, tmp_path_factory):
+    repository, runner = Repository(scratch.root).commit(), tmp_path_factory.mktemp("runner")
+    repository.git("switch", "--create", "contribution")
+    scratch.write("recipes/x.yaml", BARE)
+    repository.commit().git("switch", "main")
+    scratch.write("recipes/meanwhile.yaml", BARE)
+    repository.commit().git("merge", "--no-edit", "contribution")
+    repository.git("clone", "--depth", 2, scratch.root.as_uri(), runner / "proposed")
+    path = with_program(runner, "registry-site", f'exec "{PROGRAM[0]}" -m registry_site "$@"')
+    step = WORKFLOWS["pull-request"]["jobs"]["diff"]["steps"][-1]
+    assert run_step(step, runner, PATH=path, GITHUB_STEP_SUMMARY=runner / "summary").returncode == 0
+    assert "1 added" in (runner / "summary").read_text() and "meanwhile" not in (runner / "summary").read_text()
+
+
+def test_new_answers_are_proposed_on_a_branch_and_unchanged_ones_are_not(scratch):
+    repository, runner = Repository(scratch.root).commit(), scratch.folder
+    repository.git("clone", "--bare", ".", runner / "origin")
+    repository.git("remote", "add", "origin", runner / "origin")
+    (runner / "answers").mkdir()
+    (runner / "answers/upstream.json").write_text("{}")
+    path = with_program(runner, "gh", f'echo "$1 $2" >> "{runner}/asked"')
+    step = WORKFLOWS["refresh"]["jobs"]["propose"]["steps"][-1]
+    for _ in range(2):
+        assert run_step(step, scratch.root, PATH=path, RUNNER_TEMP=runner).returncode == 0
+    assert (runner / "asked").read_text() == "pr list\npr create\n"
+    assert repository.git("diff", "--name-only", "origin/refresh-upstream^!") == "upstream.json\n"
