@@ -1,0 +1,132 @@
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, TypeVar
+
+import click
+
+from registry_site.cli.options import root_option
+from registry_site.records.problem import Refusal
+
+if TYPE_CHECKING:
+    from registry_site.launch.paste.finishing import Pasted
+
+T = TypeVar("T")
+
+
+@click.command()
+@click.argument("file", type=click.Path(allow_dash=True, readable=False), metavar="FILE|-")
+@click.option("--id", metavar="ID", help="The recipe's id. Default: made from its model, engine and rig.")
+@click.option("--model", metavar="NAME", help="A model's id, name or repository. Default: read from the command.")
+@click.option("--hardware", metavar="RIG", help='What it ran on, such as "2x 3090".')
+@click.option("--author", metavar="NAME", help="Who made the recipe.")
+@click.option("--dry-run", is_flag=True, help="Print what was read, as JSON. Needs no registry, and writes nothing.")
+@click.option("--force", is_flag=True, help="Replace a recipe of the same id.")
+@root_option
+def add_recipe(
+    file: str,
+    id: str | None,
+    model: str | None,
+    hardware: str | None,
+    author: str | None,
+    dry_run: bool,
+    force: bool,
+    root: Path | None,
+) -> None:
+    """Make a recipe from a launch command or a Compose file. The command is read, never run."""
+    from registry_site.catalog.rigs import match_rig
+    from registry_site.cli.terminal import say
+    from registry_site.intake.pasted import recipe as recipes
+    from registry_site.intake.pasted.models import infer_model, named_model
+    from registry_site.intake.pasted.weights import names_of
+    from registry_site.load.discovery import find_root
+    from registry_site.load.registry import Registry
+
+    registry = None if dry_run else Registry(find_root(root))
+    with click.open_file(file, "rb") as stream:
+        pasted = _read(stream)
+    warnings = recipes.check_launch(pasted)
+    for line in (
+        *(f"repaired: {repair}" for repair in pasted.repairs if registry),
+        *map("warning: {}".format, warnings),
+    ):
+        say(line, to_stderr=True, colour="yellow")
+    if registry is None:
+        say(json.dumps(recipes.summary(pasted), indent=2))
+        return
+
+    chosen = None if model else infer_model(names_of(pasted), pasted.invocation.served_names, registry.models)
+    chosen = chosen or _answer(
+        model,
+        lambda typed: named_model(typed, registry.models),
+        "Which model is it (an id from models/, or owner/name)",
+        "The command does not say which model it serves. Pass --model with an id from models/, or owner/name.",
+    )
+    device, count = _answer(
+        hardware,
+        lambda typed: match_rig(typed, registry.hardware),
+        "Which hardware did it run on (such as 2x 3090)",
+        'Say what it ran on with --hardware, such as --hardware "2x 3090".',
+    )
+    if author is None and _on_terminal():
+        author = click.prompt("Your name or handle (Enter for none)", default="", show_default=False, err=True)
+    recipe = recipes.make_recipe(pasted, chosen.id, device, count, _author(author))
+    id = recipes.default_id(recipe) if id is None else id
+    written = recipes.save_recipe(registry, id, recipe, chosen, force)
+    _say_outcome(registry.root, id, written, recipes.server_address(pasted), root)
+
+
+def _read(stream: IO[bytes]) -> "Pasted":
+    from registry_site.cli.terminal import say
+    from registry_site.intake.pasted.reading import decode_pasted, read_pasted
+    from registry_site.load.decoding import MIB
+
+    if stream.isatty():
+        end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        say(f"Paste the command, then press Enter and {end}.", to_stderr=True)
+    return read_pasted(decode_pasted(stream.read(MIB + 1)))
+
+
+def _on_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def _answer(given: str | None, understand: Callable[[str], T], question: str, missing: str) -> T:
+    """From its flag, or on a terminal by asking until the answer is understood."""
+    from registry_site.cli.terminal import say
+
+    if given:
+        return understand(given)
+    if not _on_terminal():
+        raise Refusal(missing)
+    while True:
+        try:
+            return understand(click.prompt(question, err=True))
+        except Refusal as refusal:
+            say(str(refusal), to_stderr=True, colour="red")
+
+
+def _author(typed: str | None) -> str | None:
+    name = (typed or "").strip()
+    if len(name) > 300 or not name.isprintable():
+        raise Refusal("The author's name must be one line of at most 300 characters.")
+    return name or None
+
+
+def _say_outcome(root: Path, id: str, written: list[str], address: str, named_root: Path | None) -> None:
+    import shlex
+
+    from registry_site.cli.terminal import say, say_checklist
+    from registry_site.intake.store import as_it_stands
+
+    published = as_it_stands(root, id)
+    say(f"Wrote {written[0]}: {published.title}")
+    for name in written[1:]:
+        say(f"Wrote {name}, as the model is new. Add its params_b and license if you know them.")
+    say()
+    say_checklist(published)
+    elsewhere = ["--root", str(named_root)] if named_root else []
+    bench = ["registry-site", "bench", id, "--url", address, *elsewhere]
+    say("\nNext, fill in what the list asks of the file: a later change to it makes a measurement stale.")
+    say(f"Then, with the server running:\n  {shlex.join(bench)}")

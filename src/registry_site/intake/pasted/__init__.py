@@ -1,0 +1,1 @@
+"""From a pasted launch command or Compose file to a recipe."""

@@ -1,0 +1,87 @@
+"""Finding the model behind a name for its weights, or making its record."""
+
+import re
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from registry_site.intake.pasted.weights import QUANTIZATION
+from registry_site.records.fields import is_id
+from registry_site.records.model import Model
+from registry_site.records.problem import Refusal
+from registry_site.records.text import quoted
+
+_PACKAGING = re.compile(
+    r"-\d{5}-of-\d{5}|(?<![a-z0-9])(?:gguf|mlx|qat|mtp|dwq|bnb|i1|imatrix|dynamic|quantized|latest|unsloth)(?![a-z0-9])"
+    r"|(?<=FP4)_MOE",
+    re.IGNORECASE,
+)
+_SIZE = re.compile(r"\d[bm](?![a-z0-9])", re.IGNORECASE)
+_SAME_MODEL_WITHOUT = ("it", "instruct", "meta")
+
+
+class ModelChoice(NamedTuple):
+    id: str
+    record: Model
+    is_new: bool
+
+
+def slug(text: str) -> str:
+    return re.sub("[^a-z0-9.]+", "-", text.lower()).strip("-.")
+
+
+def infer_model(names: Sequence[str], served_names: Sequence[str], known: Mapping[str, Model]) -> ModelChoice | None:
+    """Only a repository, or a name that gives a size, is telling enough to make a new model."""
+    telling = next((name for name in names if "/" in name or _SIZE.search(name)), None)
+    # A fine-tune is often served under its original's name, or kept in its folder.
+    for name in names[: names.index(telling) + 1] if telling else (*names, *served_names):
+        if found := _known(name, known):
+            return found
+    return _new(telling) if telling else None
+
+
+def named_model(typed: str, known: Mapping[str, Model]) -> ModelChoice:
+    """The model that a person names: by its id, its name or its repository."""
+    typed = typed.strip()[:300]
+    if found := _known(typed, known):
+        return found
+    if not (new := _new(typed)):
+        raise Refusal(f"{quoted(typed)} is not a model's name. Give an id from models/, or a repository as owner/name.")
+    digits = re.findall(r"\d+", new.id)
+    alike = get_close_matches(new.id, [id for id in known if re.findall(r"\d+", id) == digits], n=1, cutoff=0.85)
+    if alike and "/" not in typed:
+        raise Refusal(
+            f"There is no model {quoted(typed)}. Did you mean `{alike[0]}`? For a new one, give its owner/name."
+        )
+    return new
+
+
+def _known(name: str, known: Mapping[str, Model]) -> ModelChoice | None:
+    if name in known:
+        return ModelChoice(name, known[name], False)
+    # Some publishers put the owner before the name: Qwen_Qwen3-8B.
+    spellings = (name, re.sub(r"^(.*/)?[A-Za-z-]+_", "", name))
+    for spelling, ignored in [(spelling, ignored) for ignored in ((), _SAME_MODEL_WITHOUT) for spelling in spellings]:
+        wanted = _key(spelling, ignored)
+        for id, model in known.items():
+            if wanted and any(_key(own, ignored) == wanted for own in (id, model.name, model.repo or "")):
+                return ModelChoice(id, model, False)
+    return None
+
+
+def _new(name: str) -> ModelChoice | None:
+    original = _original(name)
+    if not is_id(id := slug(original)):
+        return None
+    is_original_repo = re.fullmatch(r"\w[\w.-]{0,95}/\w[\w.-]{0,199}", name, re.ASCII) and name.endswith(f"/{original}")
+    return ModelChoice(id, Model(name=original, repo=name if is_original_repo else None), True)
+
+
+def _original(name: str) -> str:
+    """The name without what quantizing and packaging added."""
+    bare = QUANTIZATION.sub("", _PACKAGING.sub("", name.rpartition("/")[2].replace(":", "-")))
+    return re.sub(r"([-_.])[-_.]+", r"\1", bare).strip("-_. ")
+
+
+def _key(name: str, ignored: Sequence[str]) -> list[str]:
+    return [word for word in re.findall(r"[a-z]+|\d+", _original(name).lower()) if word not in ignored]

@@ -1,0 +1,84 @@
+"""What a launch says about its weights: where they come from, and how they are quantized."""
+
+import re
+
+from registry_site.launch.invocation import Invocation
+from registry_site.launch.paste.finishing import Pasted
+from registry_site.records.recipe import Role, Weights
+
+_REPO = r"(?P<repo>\w[\w.-]{0,95}/\w[\w.-]{0,199})"
+_FILE = r"(?P<file>\w[\w./+-]{0,250}\.gguf)"
+_BY_NAME = re.compile(
+    rf"(?:hf\.co/|huggingface\.co/)?(?!(?:models?|weights|checkpoints|data)/){_REPO}(?::[\w.-]+)?", re.A
+)
+_BY_ADDRESS = re.compile(
+    rf"https://(?:hf|huggingface)\.co/{_REPO}/resolve/(?P<revision>[\w.-]+)/{_FILE}(?:\?.*)?", re.A
+)
+_IN_HUB_CACHE = re.compile(r"models--(\w[\w.-]{0,95}?)--(\w[\w.-]{0,199})/snapshots/([0-9a-f]{40})(?:/|$)", re.ASCII)
+QUANTIZATION = re.compile(
+    r"(?<![a-z0-9])(?:(?:UD-)?(?:[IT]?Q\d(?:_(?:[01]|K|X{0,2}[SML]|NL|KS|KT)){0,3}|q\dk(?:x?[sml])?)|(?:NV|MX)?FP[468]"
+    r"|W\d{1,2}A\d{1,2}|INT[2-8]|NF4|AWQ|GPTQ|AutoRound|EXL[23]|\d(?:\.\d{1,2})?-?(?:bpw|bits?)|BF16|FP?16)(?![a-z0-9])",
+    re.IGNORECASE,
+)
+
+
+def weights_of(pasted: Pasted) -> tuple[Weights, ...]:
+    options, draft = pasted.invocation.options, pasted.invocation.stated.draft
+    main = _weights(pasted.model, "main", pasted.invocation, options.role("revision"))
+    drafting = _weights(draft, "draft", pasted.invocation, options.role("draft-revision"))
+    return tuple(weights for weights in (main, drafting) if weights)
+
+
+def _weights(named: str | None, role: Role, invocation: Invocation, revision: str | None) -> Weights | None:
+    if not named or re.fullmatch(r"\$\{\w+\}", named):
+        return None
+    if found := _BY_ADDRESS.fullmatch(named):
+        return Weights(role=role, repo=found["repo"], file=found["file"], revision=found["revision"][:300])
+    revision = revision if re.fullmatch(r"[\w./-]{1,100}", revision or "") else None
+    is_file = named.lower().endswith(".gguf")
+    is_tag = invocation.spec and invocation.spec.name == "ollama" and not re.match(r"(hf|huggingface)\.co/", named)
+    if is_tag or "://" in named or invocation.options.has("--docker-repo"):
+        return None
+    if not is_file and (found := _BY_NAME.fullmatch(named)):
+        file = invocation.options.value("--hf-file") if role == "main" else None
+        return Weights(role=role, repo=found["repo"], file=_file(file), revision=revision)
+    file = _file(re.split(r"[/\\]", named)[-1])
+    if cached := _IN_HUB_CACHE.search(named):
+        inside = _file(named[cached.end() :])
+        return Weights(role=role, repo=f"{cached[1]}/{cached[2]}", file=inside, revision=cached[3], path=named)
+    return Weights(role=role, file=file, path=None if named == file else named)
+
+
+def _file(name: str | None) -> str | None:
+    return name if name and re.fullmatch(_FILE, name) and ".." not in name else None
+
+
+def names_of(pasted: Pasted) -> list[str]:
+    """What the weights are called, the most telling first: a repository or file, its folder, the mounted folder."""
+    named, container = pasted.model or "", pasted.invocation.launch.container
+    main = next((weights for weights in weights_of(pasted) if weights.role == "main"), Weights())
+    if main.path and not main.repo:
+        mounted = [mount.source for mount in container.mounts if mount.target == named] if container else []
+        steps = re.split(r"[/\\]", named.rstrip("/\\"))[::-1][:2]
+        names = [*steps, *(re.split(r"[/\\]", source.rstrip("/\\"))[-1] for source in mounted)]
+    else:
+        names = [main.repo or named, main.file or ""]
+    return [name[:300] for name in names if name and "${" not in name]
+
+
+def quantization_of(pasted: Pasted) -> str | None:
+    """A file's name or a tag says more than its repository's name, and that more than a flag."""
+    options, named = pasted.invocation.options, pasted.model or ""
+    exact = [options.value("--hf-file") or "", named.rpartition("/")[2].partition(":")[2]]
+    files = [name for name in names_of(pasted) if name.endswith(".gguf")]
+    for name in (*exact, *files, *names_of(pasted), options.value("--quantization") or ""):
+        found = [_spelt(word) for word in QUANTIZATION.findall(name.rpartition("/")[2][:300])]
+        if words := [word for word in found if word not in ("BF16", "FP16", "F16")] or found:
+            return " ".join(list(dict.fromkeys(words))[:4])
+    return None
+
+
+def _spelt(word: str) -> str:
+    if size := re.fullmatch(r"([\d.]+)-?(bpw|bit)s?", word.lower()):
+        return f"{size[1]}-bit" if size[2] == "bit" else f"{size[1]} bpw"
+    return "AutoRound" if word.lower() == "autoround" else word.upper()

@@ -1,0 +1,103 @@
+"""From the servers that a text starts to its one launch."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from registry_site.launch.engine import positive_integer
+from registry_site.launch.invocation import Invocation, find_program, read_launch
+from registry_site.launch.paste import marks
+from registry_site.launch.paste.draft import Draft
+from registry_site.launch.paste.privacy import hide_home, hide_secrets
+from registry_site.launch.paste.script import Script
+from registry_site.launch.paste.servers import why_no_server
+from registry_site.records.launch import Launch
+from registry_site.records.problem import Refusal
+from registry_site.records.text import quoted
+
+MOST_CHARACTERS = 65_536
+_DOCKER_ONLY = ("--gpus", "--ipc", "--shm-size", "--rm", "--runtime", "--network", "--privileged", "--entrypoint")
+
+
+@dataclass(frozen=True)
+class Pasted:
+    """`model` is the weights as the text names them."""
+
+    engine: str
+    invocation: Invocation
+    model: str | None
+    repairs: tuple[str, ...]
+
+
+def finish(script: Script) -> Pasted:
+    repairs = script.variables.repairs
+    draft, *chats = _the_server(script)
+    if script.others:
+        lines = list(dict.fromkeys(str(line) for line, _ in script.others))
+        repairs.note(f"Left out other commands (line {', '.join(lines[:8])}{', …' if lines[8:] else ''}).")
+    variables = script.variables
+    for name in variables.values:
+        if name.isupper() and not (name in variables.used or name in variables.exported or name in draft.env):
+            repairs.note(f"Left out {quoted(name)}: it is not exported, so the server never saw it.")
+    invocation, *asked = (_invocation(each, script) for each in (draft, *chats))
+    _check_arguments(invocation)
+    return Pasted(draft.engine, invocation, (asked[0] if asked else invocation).model, repairs.listed())
+
+
+def _the_server(script: Script) -> list[Draft]:
+    """The server, and after it the `ollama run` that names its model, if there is one."""
+    servers = script.servers
+    if not servers:
+        raise Refusal(why_no_server(script.others))
+    is_ollama_pair = [(draft.engine, "run" in draft.words[:2]) for draft in servers] == [
+        ("ollama", False),
+        ("ollama", True),
+    ]
+    if is_ollama_pair:
+        script.variables.repairs.note("Took only the model from `ollama run`: the launch is the server's.")
+    elif len(servers) > 1:
+        lines = " and ".join(dict.fromkeys(f"line {draft.line}" for draft in servers[:4]))
+        raise Refusal(f"The text starts {len(servers)} servers ({lines}). A recipe has one: paste each by itself.")
+    return servers
+
+
+def _invocation(draft: Draft, script: Script) -> Invocation:
+    parts = (draft.tokens, draft.env, draft.env.values(), draft.options, draft.ports, [draft.image or ""])
+    size = sum(len(text) + 1 for part in parts for text in part) + sum(len(str(volume)) for volume in draft.volumes)
+    if size > MOST_CHARACTERS:
+        raise Refusal(f"The command on line {draft.line} is over the limit of {MOST_CHARACTERS:,} characters.")
+    hide_secrets(draft, script.variables.repairs)
+    hide_home(draft, script.variables.repairs)
+    for name in draft.env:
+        marks.refuse_unknown(name)
+    draft.rewrite(marks.stored)
+    try:
+        return read_launch(Launch.model_validate(_fields(draft)), draft.engine)
+    except ValidationError as error:
+        detail = error.errors()[0]
+        fault = detail.get("ctx", {}).get("error", detail["msg"])
+        raise Refusal(f"In the command on line {draft.line}, {fault}.") from None
+
+
+def _fields(draft: Draft) -> dict[str, Any]:
+    program = find_program(draft.tokens)
+    split = program.end - bool(draft.entrypoint) if program else 0
+    container = draft.image and {
+        "image": draft.image,
+        "entrypoint": draft.entrypoint,
+        "ports": draft.ports,
+        "mounts": [volume._asdict() for volume in draft.volumes],
+        "options": draft.options,
+    }
+    return {"container": container, "env": draft.env, "command": draft.words[:split], "args": draft.words[split:]}
+
+
+def _check_arguments(invocation: Invocation) -> None:
+    """What a record's rules let pass, but in pasted text shows that it was not run as it stands."""
+    for given in invocation.options.arguments:
+        if given.typed in _DOCKER_ONLY and invocation.launch.container:
+            raise Refusal(f"{given.typed} stands after the image, so the engine gets it. Move it before the image.")
+        counts = given.flag and given.flag.role in ("port", "tensor-parallel", "pipeline-parallel", "data-parallel")
+        if counts and given.value and not (positive_integer(given.value) or given.value == "0" or "${" in given.value):
+            raise Refusal(f"{quoted(given.typed)} takes a whole number, not {quoted(given.value)}.")

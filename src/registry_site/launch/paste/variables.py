@@ -1,0 +1,68 @@
+"""The shell's variables, as far as the text sets them."""
+
+from dataclasses import dataclass, field
+
+from registry_site.launch.paste import marks
+from registry_site.launch.paste.repairs import Repairs
+from registry_site.records.problem import Refusal
+from registry_site.records.secrets import is_secret_name
+from registry_site.records.text import quoted
+
+_MOST_EXPANDED_CHARACTERS = 4 * 2**20
+_WINDOWS_NAMES = {"userprofile": "HOME", "home": "HOME", "pwd": "PWD", "cd": "PWD"}
+
+
+@dataclass
+class Variables:
+    """A variable that the text does not set is the reader's, except in a container."""
+
+    repairs: Repairs
+    values: dict[str, str] = field(default_factory=dict)
+    exported: dict[str, None] = field(default_factory=dict)
+    in_container: bool = False
+    exports_all: bool = False
+    before_command: dict[str, str] = field(default_factory=dict)
+    """The assignments that start the statement being read, which see one another."""
+    used: set[str] = field(default_factory=set)
+    expanded: int = 0
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return {name: marks.one_field(self.values[name]) for name in self.exported if name in self.values}
+
+    def assign(self, name: str, value: str) -> None:
+        if is_secret_name(name) and value and not marks.is_reference(value):
+            self.repairs.note(f"Replaced a secret with ${{{name}}}.")
+            value = marks.reference(name)
+        self.values[name] = self.counted(value)
+
+    def counted(self, value: str) -> str:
+        self.expanded += len(value)
+        if self.expanded > _MOST_EXPANDED_CHARACTERS:
+            raise Refusal(f"The variables expand past the limit of {_MOST_EXPANDED_CHARACTERS:,} characters.")
+        return value
+
+    def value(self, name: str, line: int, on_windows: bool = False) -> str:
+        self.used.add(name)
+        if (known := self.before_command.get(name, self.values.get(name))) is not None:
+            return self.counted(known)
+        if name in ("@", "*"):
+            self.repairs.note("Left out the script's own arguments. Add any that you passed.")
+            return ""
+        if not name.isidentifier():
+            return marks.unknown("argument" if name.isdecimal() else "expansion", line)
+        if self.in_container:
+            return marks.unknown("inner", line)
+        return marks.reference(_WINDOWS_NAMES.get(name.lower(), name) if on_windows else name)
+
+    def with_operator(self, name: str, operator: str, word: str, line: int) -> str:
+        """${NAME:-word} and its relatives."""
+        is_set = name in self.values and bool(self.values[name] or ":" not in operator)
+        if operator.endswith("+"):
+            return (word if is_set else "") if name in self.values else marks.unknown("expansion", line)
+        if is_set or operator.endswith("?") or is_secret_name(name):
+            return self.value(name, line)
+        self.repairs.note(f"Took the default value of {quoted(name)}.")
+        if operator.endswith("="):
+            self.assign(name, word)
+        return word
