@@ -1,0 +1,162 @@
+"""One of their recipes as ours. Whatever our rules reject is left out of it, and the recipe stays."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from registry_site.derive.facts import Facts, derive
+from registry_site.intake.local_ai_registry.launches import convert_launch
+from registry_site.intake.local_ai_registry.notes import notes_of
+from registry_site.intake.local_ai_registry.shared import hub_repo
+from registry_site.intake.local_ai_registry.sweeps import contexts_of, is_batch_size
+from registry_site.intake.local_ai_registry.theirs import Theirs, fit
+from registry_site.launch.invocation import Invocation, read_launch
+from registry_site.records.fields import Amount, Count, Keyword, Name, Url, YesNo
+from registry_site.records.hardware import Hardware
+from registry_site.records.launch import Image
+from registry_site.records.model import Model
+from registry_site.records.problem import Refusal
+from registry_site.records.recipe import Capabilities, Engine, Reason, Recipe, RepoFile, Rig, Serving, Weights
+from registry_site.records.text import quoted
+from registry_site.rules import unknowns
+
+_ENGINES = {"llamacpp": "llama.cpp", "llamaserver": "llama.cpp", "mlxlm": "mlx", "mlxml": "mlx"}
+_GRAPH_MODES = ("full", "piecewise", "full_and_piecewise", "full_decode_only", "eager")
+_PARSERS = {"tools": "tool.call.parser", "reasoning": "reasoning.parser"}
+_RECIPE_FACTS = {
+    "engine.version": "engine.version",
+    "engine.graph_mode": "serving.graph_mode",
+    "serving.max_context_tokens": "serving.context",
+    **{f"serving.{name}": f"serving.{name}" for name in ("tensor_parallel", "max_concurrency", "kv_cache_tokens")},
+    **{f"capabilities.{name}": f"capabilities.{name}" for name in Capabilities.model_fields},
+}
+_INSTANCE_FACTS = {"revision": "weights.revision", "weights.size_gb": "weights.size_gb"}
+
+
+@dataclass(frozen=True)
+class Linked:
+    """What a recipe points to. The ids are ours."""
+
+    instance: Theirs
+    model_id: str
+    model: Model
+    hardware_id: str
+    hardware: Hardware
+    sweeps: list[Theirs]
+
+
+def convert_recipe(theirs: Theirs, linked: Linked) -> Facts:
+    count = 1 if theirs.raw("hardware_count") is None else theirs.get("hardware_count", Count)
+    if not count:
+        raise Refusal("its `hardware_count` is not a count")
+    # Their count is of cards or of machines, and a machine with shared memory has one device.
+    rig = Rig(id=linked.hardware_id, count=count, nodes=count if linked.hardware.kind == "unified" else 1)
+    bare = Recipe(model=linked.model_id, hardware=rig, engine=_engine(theirs))
+    launch = convert_launch(theirs, bare, linked.model, linked.hardware)
+    invocation = read_launch(launch, bare.engine.name) if launch else None
+    image = None if launch and launch.container else theirs.get("launch.image", Image)
+    instance, metadata = linked.instance, f"metadata.{theirs.text('recipe_source')}"
+    fields = {
+        "engine": bare.engine.model_copy(update={"image": image}),
+        "quantization": instance.get("weights.precision", Name) or _format_as_quantization(instance),
+        "weights": _weights(instance, invocation),
+        "launch": launch,
+        "serving": _serving(theirs, bare, invocation, linked.sweeps),
+        "capabilities": _capabilities(theirs, invocation),
+        "unknown": dict([*_unknown(theirs, _RECIPE_FACTS), *_unknown(instance, _INSTANCE_FACTS)]),
+        "sources": theirs.sources(theirs.get("launch.url", Url)),
+    }
+    passages = {
+        "Status in Local AI Registry, which counts for nothing here": theirs.text("status")[:30],
+        "Its description there": theirs.text("description"),
+        "The submitter's notes": theirs.text(f"{metadata}.notes"),
+    }
+    fields["notes"] = notes_of(passages, theirs.remarks)
+    # Made afresh from what is set, as the loader will make it.
+    recipe = Recipe.model_validate(bare.model_copy(update=fields).model_dump(exclude_defaults=True))
+    stale = {finding.path[-1] for finding in unknowns.check(derive(recipe, linked.model, linked.hardware, {}))}
+    unknown = {path: reason for path, reason in recipe.unknown.items() if path not in stale}
+    return derive(recipe.model_copy(update={"unknown": unknown}), linked.model, linked.hardware, {})
+
+
+def _engine(theirs: Theirs) -> Engine:
+    if not (name := theirs.get("engine.name", Keyword) or (theirs.raw("engine.name") == "unknown" and "unknown")):
+        raise Refusal("it has no usable `engine.name`")
+    name = _ENGINES.get(re.sub("[^a-z]", "", name), name)
+    version, commit = theirs.get("engine.version", Name), theirs.get("launch.source_commit", Name)
+    if name == "llama.cpp" and (build := re.fullmatch(r"([0-9a-f]{7,40}) \(b?(\d{3,6})\)", version or "")):
+        version, commit = f"b{build[2]}", build[1]
+    backend = theirs.get(f"metadata.{theirs.text('recipe_source')}.backend", Keyword)
+    repo = theirs.get("launch.source_repository", Url)
+    return Engine(name=name, version=version, commit=commit, repo=repo, backend=backend)
+
+
+def _format_as_quantization(instance: Theirs) -> str | None:
+    name = instance.get("weights.format", Name)
+    return name if name and re.search(r"\d", name) else None
+
+
+def _weights(instance: Theirs, invocation: Invocation | None) -> tuple[Weights, ...]:
+    repo, named = hub_repo(instance), (invocation and invocation.model) or ""
+    file = path = None
+    if invocation and repo and named.partition(":")[0].lower() == repo.lower():
+        file = fit(invocation.options.value("--hf-file"), RepoFile)
+    elif repo and re.fullmatch(r"\w[\w.-]*/[\w.-]+(?<!\.gguf)(:\S+)?", named):
+        instance.remark("the command names other weights than the record", f"{quoted(named)}, not {quoted(repo)}")
+    elif invocation and (container := invocation.launch.container) and not named.endswith(".gguf"):
+        mounted = (mount.target.rstrip("/") for mount in container.mounts if mount.source.startswith("${MODEL_ROOT}"))
+        path = named if named and any(f"{named}/".startswith(f"{target}/") for target in mounted) else None
+    revision, size = instance.get("revision", Name), instance.get("weights.size_gb", Amount)
+    weights = Weights(repo=repo, file=file, revision=revision, path=path, size_gb=size)
+    return () if weights == Weights() else (weights,)
+
+
+def _serving(theirs: Theirs, recipe: Recipe, invocation: Invocation | None, sweeps: list[Theirs]) -> Serving:
+    graph_mode = theirs.text("engine.graph_mode").lower().replace("-", "_")
+    declared: dict[str, Any] = {
+        "context": fit(theirs.raw("launch.environment.MAX_MODEL_LEN"), Count) or _context(theirs, sweeps),
+        "graph_mode": graph_mode if graph_mode in _GRAPH_MODES else None,
+        **{name: theirs.get(f"serving.{name}", Count) for name in ("tensor_parallel", "max_concurrency")},
+    }
+    for name, value in declared.items():
+        if invocation and (stated := getattr(invocation.stated, name)) is not None:
+            declared[name] = None
+            if value not in (None, stated):
+                theirs.remark("a value that the command contradicts is left out", f"{name} {value}, against {stated}")
+    if (declared["tensor_parallel"] or 1) > recipe.hardware.count:
+        theirs.remark("a malformed value is left out", "`serving.tensor_parallel` is above `hardware_count`")
+        declared["tensor_parallel"] = None
+    if is_batch_size(declared["max_concurrency"], recipe.engine.name):
+        theirs.remark("a concurrency that is really a batch size is left out", str(declared.pop("max_concurrency")))
+    return Serving(**declared, kv_cache_tokens=theirs.get("serving.kv_cache_tokens", Count))
+
+
+def _context(theirs: Theirs, sweeps: list[Theirs]) -> int | None:
+    context: int | None = theirs.get("serving.max_context_tokens", Count)
+    if any(len(measured) > 1 and max(measured) == context for measured in map(contexts_of, sweeps)):
+        theirs.remark("a context limit that is only the longest prompt measured is left out", str(context))
+        return None
+    return context
+
+
+def _capabilities(theirs: Theirs, invocation: Invocation | None) -> Capabilities:
+    claims = {name: theirs.get(f"capabilities.{name}", YesNo) for name in Capabilities.model_fields}
+    for name, parser in _PARSERS.items():
+        if claims[name] is False and invocation and re.search(parser, " ".join(invocation.tokens)):
+            theirs.remark("a capability denied beside its parser flag is taken as untested", name)
+            claims[name] = None
+    return Capabilities(**claims)
+
+
+def _unknown(theirs: Theirs, paths: dict[str, str]) -> Iterator[tuple[str, Reason]]:
+    facts = theirs.inner(theirs.raw("facts"))
+    for their_path, path in paths.items():
+        fact = facts.inner(facts.values.get(their_path))
+        state, code = fact.raw("state"), fact.text("reason") or fact.text("reason.code")
+        if state == "not_applicable":
+            yield path, "not-applicable"
+        elif state == "unavailable" or (state == "unknown" and code.endswith(("not-published", "not-pinned"))):
+            yield path, "not-published"
+        elif state == "unknown":
+            yield path, "not-observed"

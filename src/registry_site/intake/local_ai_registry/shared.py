@@ -1,0 +1,89 @@
+"""Their hardware and models as ours, and which of ours they already are."""
+
+import re
+from collections.abc import Mapping
+from typing import TypeVar
+
+from registry_site.catalog.rigs import names_of, words_of
+from registry_site.intake.local_ai_registry.theirs import Theirs, fit
+from registry_site.records.fields import Amount, HubRepo, Keyword, Name, Url
+from registry_site.records.hardware import Hardware
+from registry_site.records.model import Model
+from registry_site.records.problem import Refusal
+
+T = TypeVar("T")
+_MOST_ALIASES = 20
+
+
+def hub_repo(theirs: Theirs) -> str | None:
+    """Neither a bare label nor a search on the Hub is a repository."""
+    if theirs.raw("huggingface.link_type") == "search":
+        return None
+    linked = re.fullmatch(r"https://huggingface\.co/([^/]+/[^/]+)/?", theirs.text("url"))
+    names = (theirs.text("huggingface.repository"), theirs.text("repository"), linked[1] if linked else "")
+    return next((name for name in names if "/" in name and fit(name, HubRepo)), None)
+
+
+def convert_model(theirs: Theirs) -> Model:
+    params, active = theirs.get("params", Amount), theirs.get("active_params", Amount)
+    if params and active and active > params:
+        theirs.remark("a malformed value is left out", "more parameters are active than exist")
+        active = None
+    return Model(
+        name=theirs.get("name", Name) or _required(fit(theirs.id, Name), "name"),
+        family=theirs.get("family", Name),
+        repo=hub_repo(theirs),
+        params_b=params,
+        active_params_b=active or (params if theirs.text("architecture").lower() == "dense" else None),
+        sources=theirs.sources(theirs.get("url", Url)),
+    )
+
+
+def same_model(id: str, model: Model, ours: Mapping[str, Model]) -> str | None:
+    by_repo = (
+        other for other, known in ours.items() if model.repo and model.repo.lower() == (known.repo or "").lower()
+    )
+    by_id = (
+        other for other, known in ours.items() if words_of(id) == words_of(other) and not (model.repo and known.repo)
+    )
+    return next(by_repo, None) or next(by_id, None)
+
+
+def convert_hardware(theirs: Theirs, ours: Mapping[str, Hardware]) -> Hardware:
+    kind = theirs.text("kind").lower()
+    shares_memory = kind in ("unified", "integrated") or "unified" in theirs.text("memory.vram_type").lower()
+    _required(shares_memory or kind == "discrete", "kind")
+    bandwidth = "memory.bandwidth_gb_per_s"
+    ranged = isinstance(theirs.raw(bandwidth), dict)
+    # An alias that already means another device would make `--hardware` ambiguous.
+    taken = [words_of(name) for id, device in ours.items() for name in names_of(id, device)]
+    aliases = (fit(alias, Name) for alias in theirs.items("aliases")[:_MOST_ALIASES])
+    return Hardware(
+        name=_required(theirs.get("name", Name), "name"),
+        vendor=_required(theirs.get("vendor", Keyword), "vendor"),
+        kind="unified" if shares_memory else "discrete",
+        memory_gb=_required(theirs.get("memory.vram_gb", Amount), "memory.vram_gb"),
+        bandwidth_gb_s=theirs.get(f"{bandwidth}.max" if ranged else bandwidth, Amount),
+        aliases=tuple(alias for alias in aliases if alias and words_of(alias) not in taken),
+        notes="The source gives the bandwidth as a range, of which this is the top.\n" if ranged else None,
+        sources=theirs.sources(),
+    )
+
+
+def same_hardware(id: str, device: Hardware, ours: Mapping[str, Hardware]) -> str | None:
+    names = _telling_names(id, device)
+    alike = (
+        other for other, known in ours.items() if (known.vendor, known.memory_gb) == (device.vendor, device.memory_gb)
+    )
+    return next((other for other in alike if names & _telling_names(other, ours[other])), None)
+
+
+def _telling_names(id: str, device: Hardware) -> set[frozenset[str]]:
+    said_of_many = {device.vendor, "geforce", "radeon", f"{device.memory_gb:g}", "gb"}
+    return {frozenset(words_of(name)) - said_of_many for name in names_of(id, device)} - {frozenset()}
+
+
+def _required(value: T | None, path: str) -> T:
+    if not value:
+        raise Refusal(f"it has no usable `{path}`")
+    return value
