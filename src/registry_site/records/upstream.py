@@ -7,10 +7,17 @@ from pydantic import Field
 from registry_site.records.fields import Count, CountOrZero, Day, HubRepo, Name, Record, Url
 
 
+class HubFile(Record):
+    exists: bool
+    size_bytes: int | None = Field(None, ge=0, le=10**16, description="With its other parts, if it is split.")
+
+
 class HubRevision(Record):
     exists: bool
     checked: Day
-    size_bytes: int | None = Field(None, ge=0, le=10**16)
+    commit: Name | None = Field(None, description="Where the revision is a branch, a tag or a short hash.")
+    size_bytes: int | None = Field(None, ge=0, le=10**16, description="Of its safetensors weights.")
+    files: dict[str, HubFile] = Field(default_factory=dict, description="By `weights[].file`.")
 
 
 class HubAnswer(Record):

@@ -1,0 +1,70 @@
+import os
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from registry_site.cli.options import root_option
+
+if TYPE_CHECKING:
+    from registry_site.remote.upstream.refreshing import Refresh
+
+_MOST_NAMED = 3
+
+
+@click.command()
+@click.option(
+    "--only", type=click.Choice(["hub", "github", "images"]), multiple=True, help="Ask only this. May be repeated."
+)
+@click.option("--force", is_flag=True, help="Ask again what has been answered today.")
+@root_option
+def refresh(only: tuple[str, ...], force: bool, root: Path | None) -> None:
+    """Ask the Hub, GitHub and image registries, and write upstream.json.
+
+    HF_TOKEN and GITHUB_TOKEN raise the rate limits. A run that is cut short goes on where it stopped.
+    """
+    from registry_site.cli.loading import valid_registry
+    from registry_site.cli.terminal import counted, progress_bar, say
+    from registry_site.load.discovery import find_root
+    from registry_site.load.registry import Registry
+    from registry_site.records.problem import Refusal
+    from registry_site.remote.upstream.asking import Clock
+    from registry_site.remote.upstream.refreshing import PARTS, Refresh
+    from registry_site.remote.upstream.services import public_services
+
+    root = find_root(root)
+    valid_registry(root)
+    work = Refresh(Registry(root), public_services(os.environ), Clock())
+    with progress_bar() as progress:
+        work.run(only or PARTS, again=force, progress=progress, tell=partial(say, to_stderr=True))
+    _say_advice(work)
+    if work.unlisted:
+        say(f"Not asked, since no listed service has them: {_some(work.unlisted)}.")
+    for reason, keys in work.unanswered.items():
+        say(f"warning: no answer about {_some(keys)}: {reason}.", to_stderr=True, colour="yellow")
+    missing = sum(map(len, work.unanswered.values()))
+    if missing and not (work.answered or work.answered_earlier):
+        raise Refusal("no service answered. The last answers are kept.")
+    earlier = f", {work.answered_earlier:,} from earlier today" if work.answered_earlier else ""
+    rest = f" {missing:,} unanswered: any last answer is kept, and the next run asks again." if missing else ""
+    say(f"{counted(work.answered, 'new answer')}{earlier}.{rest}", bold=True)
+
+
+def _say_advice(work: "Refresh") -> None:
+    from registry_site.cli.terminal import say
+    from registry_site.records.text import one_line
+    from registry_site.remote.upstream.advice import pins_for, warnings_for
+
+    sections = {"Current pins. Use one only if it is what was run:": pins_for, "Gone or moved:": warnings_for}
+    for heading, advise in sections.items():
+        lines = [f"{id}: {line}" for id, recipe in work.recipes.items() for line in advise(recipe, work.upstream)]
+        if lines:
+            say(heading, bold=True)
+            say("".join(f"  {one_line(line)}\n" for line in lines))
+
+
+def _some(keys: Sequence[str]) -> str:
+    more = len(keys) - _MOST_NAMED
+    return ", ".join(keys[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

@@ -1,0 +1,137 @@
+"""One request at a time, with its retries, its redirects and the service's rate limit."""
+
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+import httpx
+
+from registry_site.records.secrets import find_secret
+from registry_site.records.text import quoted
+from registry_site.remote.upstream.services import Service
+
+TRIES = 3
+MOST_REDIRECTS = 5
+LONGEST_WAIT = 330  # The Hub's window is five minutes.
+MOST_FAILURES_IN_A_ROW = 5
+_USUAL_WAIT = 60
+
+
+class NoAnswer(Exception):
+    """The service did not say, which is never to be taken for "gone"."""
+
+
+@dataclass(frozen=True)
+class Clock:
+    now: Callable[[], float] = time.time
+    sleep: Callable[[float], None] = time.sleep
+
+    @property
+    def today(self) -> date:
+        return datetime.fromtimestamp(self.now(), UTC).date()
+
+
+class Asker:
+    def __init__(self, client: httpx.Client, clock: Clock, tell: Callable[[str], None]) -> None:
+        self.client, self.clock, self.tell = client, clock, tell
+        self._given_up: dict[Service, str] = {}
+        self._failures: Counter[Service] = Counter()
+
+    def give_up(self, service: Service, reason: str) -> NoAnswer:
+        """The service is asked nothing more in this run."""
+        self._given_up[service] = reason
+        return NoAnswer(reason)
+
+    def ask(
+        self,
+        service: Service,
+        url: str,
+        *,
+        method: str = "GET",
+        headers: Mapping[str, str] = {},
+        token: str | None = None,
+    ) -> httpx.Response:
+        """Follows redirects only within the host that it asked, so a token reaches no other."""
+        if reason := self._given_up.get(service):
+            raise NoAnswer(reason)
+        headers = {**headers, **({"Authorization": f"Bearer {token}"} if token else {})}
+        request = self.client.build_request(method, url, headers=headers)
+        for _ in range(MOST_REDIRECTS + 1):
+            response = self._send(service, request)
+            if not (following := response.next_request):
+                return response
+            if (following.url.scheme, following.url.netloc) != (request.url.scheme, request.url.netloc):
+                raise NoAnswer(f"{service.name} redirects to another host, {quoted(following.url.netloc.decode())}")
+            request = following
+        raise NoAnswer(f"{service.name} redirects more than {MOST_REDIRECTS} times")
+
+    def _send(self, service: Service, request: httpx.Request) -> httpx.Response:
+        for attempt in range(1, TRIES + 1):
+            try:
+                response = self.client.send(request, follow_redirects=False)
+            except (httpx.HTTPError, httpx.InvalidURL) as error:
+                fault = f"{service.name} cannot be reached: {quoted(str(error) or type(error).__name__, 120)}"
+            else:
+                if _is_over_the_limit(response):
+                    self._wait_for_the_limit(service, response, last=attempt == TRIES)
+                    continue
+                if not response.is_server_error:
+                    self._failures[service] = 0
+                    return response
+                fault = str(unexpected(service, response))
+            if attempt < TRIES:
+                self.clock.sleep(2**attempt)
+        self._failures[service] += 1
+        raise self.give_up(service, fault) if self._failures[service] >= MOST_FAILURES_IN_A_ROW else NoAnswer(fault)
+
+    def _wait_for_the_limit(self, service: Service, response: httpx.Response, last: bool) -> None:
+        seconds = max(_seconds_to_wait(response.headers, self.clock.now()), 0) + 1
+        if last or seconds > LONGEST_WAIT:
+            raise self.give_up(service, f"{service.name} is limiting requests for about {-(-seconds // 60):.0f} min")
+        self.tell(f"Waiting {seconds:.0f} s, because {service.name} is limiting requests.")
+        self.clock.sleep(seconds)
+
+
+def unexpected(service: Service, response: httpx.Response) -> NoAnswer:
+    odd = ", but not in its usual form" if response.status_code in (200, 404) else ""
+    return NoAnswer(f"{service.name} answers with HTTP {response.status_code}{odd}")
+
+
+def json_object(response: httpx.Response) -> dict[str, Any]:
+    """Empty where the body is something else, such as a proxy's error page."""
+    try:
+        body = response.json()
+    except (ValueError, RecursionError):
+        return {}
+    return body if isinstance(body, dict) else {}
+
+
+def matching(pattern: str, value: object) -> str | None:
+    """A service's text is stored only in the shape that is expected of it."""
+    return (
+        value if isinstance(value, str) and re.fullmatch(pattern, value, re.ASCII) and not find_secret(value) else None
+    )
+
+
+def _is_over_the_limit(response: httpx.Response) -> bool:
+    if response.status_code != 403:
+        return response.status_code == 429
+    exhausted = "retry-after" in response.headers or response.headers.get("x-ratelimit-remaining") == "0"
+    return exhausted or b"rate limit" in response.content.lower()
+
+
+def _seconds_to_wait(headers: httpx.Headers, now: float) -> float:
+    if after := headers.get("retry-after"):
+        try:
+            return int(after) if matching(r"\d{1,9}", after) else parsedate_to_datetime(after).timestamp() - now
+        except (ValueError, OverflowError):
+            return _USUAL_WAIT
+    if window := re.search(r"\bt=([0-9]{1,9})", headers.get("ratelimit", "")):
+        return int(window[1])
+    reset = matching(r"\d{1,12}", headers.get("x-ratelimit-reset"))
+    return int(reset) - now if reset and headers.get("x-ratelimit-remaining") == "0" else _USUAL_WAIT

@@ -1,0 +1,90 @@
+"""Asking what is due, oldest first, and saving as it goes: upstream.json is all the state that a run needs."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from datetime import date
+from importlib.metadata import version
+from typing import get_args
+
+import httpx
+
+from registry_site.intake.files import write_whole
+from registry_site.load.discovery import UPSTREAM_FILE
+from registry_site.load.record_file import read_record
+from registry_site.load.registry import Registry
+from registry_site.parallel import Progress, no_progress
+from registry_site.records.recipe import Recipe
+from registry_site.records.upstream import Upstream
+from registry_site.remote.upstream.asking import Asker, Clock, NoAnswer
+from registry_site.remote.upstream.questions import Answer, Part, Question, questions
+from registry_site.remote.upstream.services import Services
+
+PARTS: tuple[Part, ...] = get_args(Part)
+_TASKS = {"hub": "Asking the Hub", "github": "Asking GitHub", "images": "Asking image registries"}
+_SECONDS_BETWEEN_SAVES = 5
+_TIMEOUT = 30
+
+
+class Refresh:
+    """For a registry without errors: answers that no readable recipe needs are dropped."""
+
+    def __init__(self, registry: Registry, services: Services, clock: Clock) -> None:
+        self.root, self.services, self.clock, self.upstream = registry.root, services, clock, registry.upstream
+        files = {id: read_record(self.root, file, Recipe) for id, file in registry.listing.recipes.items()}
+        self.recipes = {id: file.record for id, file in files.items() if file.record}
+        self.answered = self.answered_earlier = 0
+        self.unlisted: list[str] = []
+        self.unanswered: dict[str, list[str]] = defaultdict(list)
+        """By the reason."""
+        self._answers: dict[Part, dict[str, Answer]] = {part: {} for part in PARTS}
+        self._saved_at = clock.now()
+
+    def run(
+        self,
+        parts: Collection[str] = PARTS,
+        *,
+        again: bool = False,
+        progress: Progress = no_progress,
+        tell: Callable[[str], None] = lambda message: None,
+    ) -> None:
+        agent = {"User-Agent": f"registry-site/{version('registry-site')}"}
+        with httpx.Client(headers=agent, timeout=_TIMEOUT) as client:
+            asker = Asker(client, self.clock, tell)
+            wanted = sorted(questions(self.recipes.values(), self.upstream, self.services, asker), key=_urgency)
+            for question in wanted:
+                if last := getattr(self.upstream, question.part).get(question.key):
+                    self._answers[question.part][question.key] = last
+            try:
+                for part in (part for part in PARTS if part in parts):
+                    due = [question for question in wanted if question.part == part]
+                    for done, question in enumerate(due, 1):
+                        self._settle(question, again)
+                        progress(_TASKS[part], done, len(due))
+            finally:
+                self._save()
+
+    def _settle(self, question: Question, again: bool) -> None:
+        if question.ask is None:
+            self.unlisted.append(question.key)
+        elif question.last and question.last.checked == self.clock.today and not again:
+            self.answered_earlier += 1
+        else:
+            try:
+                self._answers[question.part][question.key] = question.ask()
+                self.answered += 1
+            except NoAnswer as reason:
+                self.unanswered[str(reason)].append(question.key)
+            if self.clock.now() - self._saved_at >= _SECONDS_BETWEEN_SAVES:
+                self._save()
+
+    def _save(self) -> None:
+        upstream = Upstream.model_validate({part: dict(sorted(self._answers[part].items())) for part in PARTS})
+        if upstream != self.upstream:
+            values = {"format": upstream.format} | upstream.model_dump(mode="json", exclude_defaults=True)
+            write_whole(self.root, UPSTREAM_FILE, json.dumps(values, indent=2) + "\n", overwrite=True)
+        self.upstream, self._saved_at = upstream, self.clock.now()
+
+
+def _urgency(question: Question) -> tuple[date, str]:
+    return question.last.checked if question.last else date.min, question.key

@@ -1,0 +1,52 @@
+"""The only hosts that are contacted. Records choose names, never addresses."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from registry_site.records.problem import Refusal
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    url: str
+    token: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class ImageRegistry(Service):
+    realm: str = field(kw_only=True)
+    """Where it hands out tokens for anonymous pulls."""
+
+
+@dataclass(frozen=True)
+class Services:
+    hub: Service
+    github: Service
+    registries: Mapping[str, ImageRegistry]
+    """By the host in an image's name."""
+
+
+def public_services(environment: Mapping[str, str]) -> Services:
+    return Services(
+        hub=Service("the Hub", "https://huggingface.co", _token(environment, "HF_TOKEN")),
+        github=Service("GitHub", "https://api.github.com", _token(environment, "GITHUB_TOKEN")),
+        registries={
+            "docker.io": ImageRegistry(
+                "Docker Hub", "https://registry-1.docker.io", realm="https://auth.docker.io/token"
+            ),
+            "ghcr.io": ImageRegistry("GHCR", "https://ghcr.io", realm="https://ghcr.io/token"),
+        },
+    )
+
+
+def fits_a_header(text: str) -> bool:
+    return bool(re.fullmatch("[!-~]+", text))
+
+
+def _token(environment: Mapping[str, str], variable: str) -> str | None:
+    token = environment.get(variable, "").strip()
+    if token and not fits_a_header(token):
+        raise Refusal(f"{variable} holds a space or another character that no token has. Set it again, or unset it.")
+    return token or None
