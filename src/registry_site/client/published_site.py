@@ -110,7 +110,8 @@ def _fetch(url: str) -> bytes:
                 if len(body) > MOST_MIB * 2**20:
                     raise Refusal(f"{url} is over the limit of {MOST_MIB} MiB.")
             return bytes(body)
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+    # The last two are httpx's answers to a host name, or a proxy setting, that it cannot use.
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError, ImportError) as error:
         raise Refusal(f"Cannot reach {url}: {str(error).rstrip('.') or type(error).__name__}.") from None
 
 

@@ -9,6 +9,7 @@ from registry_site.derive.memory import Memory
 from registry_site.launch.engines import engine_label
 from registry_site.records.model import Score
 from registry_site.records.recipe import Weights
+from registry_site.site.wording import joined
 
 _POINT_COLUMNS = {
     "concurrency": "REQUESTS",
@@ -45,10 +46,10 @@ def _facts(recipe: PublishedRecipe) -> dict[str, str | None]:
         "Status": f"{recipe.status}, reproduced" if recipe.reproduced else recipe.status,
         "Withdrawn": recipe.withdrawn,
         "Summary": recipe.summary,
-        "Model": _words(recipe.model_name, recipe.quantization),
+        "Model": joined(" ", recipe.model_name, recipe.quantization),
         "Weights": "; ".join(filter(None, map(_weights, recipe.weights))),
         "Rig": recipe.rig,
-        "Engine": _words(engine_label(engine.name), engine.version, engine.commit, engine.repo),
+        "Engine": joined(" ", engine_label(engine.name), engine.version, engine.commit, engine.repo),
         "Speed": f"{speed(headline)} ({condition(headline)})" if headline else "unknown",
         "Context": f"{recipe.serving.context:,} tokens" if recipe.serving.context else "unknown",
         "Memory": _memory(recipe.memory) if recipe.memory else "unknown",
@@ -58,14 +59,10 @@ def _facts(recipe: PublishedRecipe) -> dict[str, str | None]:
     }
 
 
-def _words(*words: str | None) -> str:
-    return " ".join(filter(None, words))
-
-
 def _weights(weights: Weights) -> str:
     role = None if weights.role == "main" else f"{weights.role}:"
     size = f"({weights.size_gb:g} GB)" if weights.size_gb else None
-    return _words(role, weights.repo, weights.file, weights.revision and f"at {weights.revision}", size)
+    return joined(" ", role, weights.repo, weights.file, weights.revision and f"at {weights.revision}", size)
 
 
 def _score(score: Score) -> str:
@@ -91,9 +88,10 @@ def _measurement(measurement: PublishedMeasurement) -> list[str]:
         measurement.tool,
         f"{measurement.workload} prompt" if measurement.workload else "prompt not stated",
         measurement.speculation.words,
-        str(measurement.date or ""),
+        measurement.date,
     ]
-    origin = _words(
+    origin = joined(
+        " ",
         measurement.author and f"by {measurement.author}",
         f"at {measurement.source.url}" if measurement.source else None,
     )
@@ -102,9 +100,9 @@ def _measurement(measurement: PublishedMeasurement) -> list[str]:
     rows = [
         [
             *(figure(getattr(point, field)) for field in known),
-            _words("approximate" if point.approximate else None, point.suspect and f"suspect: {point.suspect}"),
+            joined(" ", "approximate" if point.approximate else None, point.suspect and f"suspect: {point.suspect}"),
         ]
         for point in points
     ]
     heading = [*(_POINT_COLUMNS[field] for field in known), ""]
-    return [f"Self-reported {origin}", ", ".join(filter(None, method)), *columns([heading, *rows])]
+    return [f"Self-reported {origin}", joined(", ", *method), *columns([heading, *rows])]

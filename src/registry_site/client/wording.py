@@ -7,6 +7,7 @@ from registry_site.catalog.published import RecipeRow
 from registry_site.derive.caveats import explanation
 from registry_site.derive.headline import Headline
 from registry_site.records.text import one_line
+from registry_site.site.wording import joined, number
 
 
 class Section(NamedTuple):
@@ -15,9 +16,7 @@ class Section(NamedTuple):
 
 
 def figure(value: float | None) -> str:
-    if value is None:
-        return "-"
-    return f"{value:,.0f}" if isinstance(value, int) or value >= 1000 else f"{value:.1f}".removesuffix(".0")
+    return "-" if value is None else number(value)
 
 
 def speed(headline: Headline) -> str:
@@ -29,7 +28,7 @@ def condition(headline: Headline) -> str:
 
 
 def caveat_lines(recipe: RecipeRow) -> list[str]:
-    return [": ".join(filter(None, (caveat.label, explanation(caveat.id)))) for caveat in recipe.caveats]
+    return [joined(": ", caveat.label, explanation(caveat.id)) for caveat in recipe.caveats]
 
 
 def columns(rows: Iterable[Sequence[str]]) -> list[str]:

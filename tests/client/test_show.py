@@ -1,0 +1,56 @@
+import os
+import subprocess
+
+from click.testing import CliRunner
+
+from registry_site.cli import main
+from scratch import BARE, PINNED, REVISION
+
+
+def test_a_candidate_shows_its_launch_as_observed_with_its_checklist(scratch):
+    scratch.write("recipes/x.yaml", PINNED)
+    said = scratch.cli("show", "x").stdout
+    assert "Launch, as observed" in said and "--max-model-len 8192" in said
+    assert "Open port: As published" in said and "[ ] speed: Run `registry-site bench`" in said
+    assert "estimated 9.4 GiB" in said
+
+
+def test_the_run_that_is_shown_can_be_pasted_into_bash(scratch):
+    scratch.write("recipes/x.yaml", PINNED.replace("8192]", '8192, --chat-template, "it\'s $(x) \\n two"]'))
+    scratch.measure()
+    shown = scratch.cli("show", "x").stdout.split("\nRun\n")[1].split("\n\n")[0]
+    script = f"docker() {{ printf '%s\\0' \"$@\"; }}\n{shown}"
+    done = subprocess.run(["bash", "-c", script], capture_output=True, text=True, env=os.environ | {"HOME": "/h"})
+    wanted = [token.replace("~/", "/h/") for token in scratch.recipe().run.steps[0].argv[1:]]
+    assert done.stdout.split("\0")[:-1] == wanted and REVISION in wanted
+
+
+def test_a_suspect_point_is_marked(scratch):
+    scratch.write("recipes/x.yaml", PINNED)
+    scratch.measure(speed=5000)
+    assert "suspect: 5" in scratch.cli("show", "x").stdout
+
+
+def test_a_former_id_leads_to_its_recipe_even_a_withdrawn_one(scratch):
+    scratch.write("recipes/x.yaml", BARE + "former_ids: [old]\nwithdrawn: It crashed.\n")
+    said = scratch.cli("show", "old").stdout
+    assert "x is withdrawn" in said and "It crashed." in said
+
+
+def test_an_unknown_id_gets_a_suggestion(scratch):
+    scratch.write("recipes/dense-vllm-card.yaml", BARE)
+    for typed in ("dense-vlm-card", "Dense", "recipes/dense-vllm-card.yaml"):
+        assert "Did you mean `dense-vllm-card`?" in scratch.cli("show", typed, expect=1).stderr
+
+
+def test_a_records_text_cannot_pass_for_a_heading(scratch):
+    scratch.write("recipes/x.yaml", BARE + 'title: "a\\nRun"\nsummary: "b\\nRun"\nnotes: "c\\nRun"\n')
+    assert "Run" not in scratch.cli("show", "x").stdout.splitlines()
+
+
+def test_the_shell_completes_ids(scratch, monkeypatch):
+    scratch.write("recipes/dense-one.yaml", BARE)
+    scratch.write("recipes/other.yaml", BARE)
+    monkeypatch.chdir(scratch.root)
+    asked = {"_REGISTRY_SITE_COMPLETE": "bash_complete", "COMP_WORDS": "registry-site show de", "COMP_CWORD": "2"}
+    assert CliRunner().invoke(main, prog_name="registry-site", env=asked).stdout.split() == ["plain,dense-one"]
