@@ -13,7 +13,7 @@ from registry_site.records.problem import Refusal
 @from_option
 @root_option
 def run(id: str, yes: bool, site: str | None, root: Path | None) -> None:
-    """Start a validated recipe on this machine, after showing its steps."""
+    """Show the steps of a validated recipe, then start it here."""
     from registry_site.cli.terminal import say_checklist
     from registry_site.client.processes import start_in_turn
     from registry_site.client.running import processes_for, steps_text

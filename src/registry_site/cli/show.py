@@ -11,7 +11,7 @@ from registry_site.cli.reading import from_option, id_argument, open_source, say
 @from_option
 @root_option
 def show(id: str, site: str | None, root: Path | None) -> None:
-    """Print a recipe: its command, caveats, measurements and checklist."""
+    """Print a recipe, with its command and evidence."""
     from registry_site.cli.terminal import say_checklist
     from registry_site.client.showing import sections_of
 
