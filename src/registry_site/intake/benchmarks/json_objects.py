@@ -13,6 +13,7 @@ Fields = dict[str, Any]
 _START = re.compile(r'\{\s*"[^"\n]{0,200}"\s*:')
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[][{}]')
 _DECODER = json.JSONDecoder(parse_int=float)
+_MOST_BROKEN = 10_000
 _FIRST_WINDOW = 4096
 _LONGEST_WORD = len("-Infinity") + 3
 
@@ -20,26 +21,35 @@ _LONGEST_WORD = len("-Infinity") + 3
 def objects(log: Log, *keys: str) -> Iterator[tuple[int, Fields]]:
     """The outermost objects that have all the keys, each with the offset of its document. Name the rarest first."""
     marker = f'"{keys[0]}"'
-    position = 0 if marker in log.text else len(log.text)
-    while opening := _START.search(log.text, position):
+    if marker not in log.text:
+        return
+    position, next_marker, broken = 0, -1, 0
+    while True:
+        if next_marker < position:
+            next_marker = found if (found := log.text.find(marker, position)) >= 0 else len(log.text)
+            # A brace that starts a line starts a document, so a server's own JSON lines need no decoding.
+            position = max(position, log.text.rfind("\n{", position, next_marker))
+        if not (opening := _START.search(log.text, position)):
+            return
         start = opening.start()
-        try:
-            document, position = _decode(log.text, start)
-        except RecursionError:
-            raise Refusal(f"The JSON at line {log.line_number(start)} is nested too deeply.") from None
+        document, position = _decode(log, start)
         if document is None:
             log.warn(start, "The JSON that starts here is cut off or broken. Only whole results are read.")
+            if (broken := broken + 1) > _MOST_BROKEN:
+                raise Refusal(f"The log is over the limit of {_MOST_BROKEN:,} pieces of broken JSON.")
         if log.text.find(marker, start, position) >= 0:
-            yield from ((start, found) for found in _having(document or _whole_items(log.text[start:position]), keys))
+            yield from ((start, each) for each in _having(document or _whole_items(log.text[start:position]), keys))
 
 
-def _decode(text: str, start: int) -> tuple[object, int]:
+def _decode(log: Log, start: int) -> tuple[object, int]:
     """Decodes from a growing window, as each error costs the decoder a count of all the lines before it."""
     size = _FIRST_WINDOW
     while True:
-        window = text[start : start + size]
+        window = log.text[start : start + size]
         try:
             document, length = _DECODER.raw_decode(window)
+        except RecursionError:
+            raise Refusal(f"The JSON at line {log.line_number(start)} is nested too deeply.") from None
         except json.JSONDecodeError as error:
             ran_out = error.msg.startswith("Unterminated") or error.pos > len(window) - _LONGEST_WORD
             if not ran_out or len(window) < size:

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import sys
 from collections.abc import Iterator
 from functools import cached_property
 from typing import IO, Self
@@ -18,7 +19,8 @@ _C_NAN = re.compile(r'": -?(?:nan(?:\(ind\))?|inf)(?=[,}])')
 
 class Log:
     def __init__(self, text: str) -> None:
-        text = text.replace("\0", "").replace("\ufeff", "").replace("\xa0", " ")
+        text = text.replace("\0", "").replace("\ufeff", "")
+        text = text.replace("\xa0", " ").replace("\u2009", " ").replace("\u202f", " ")
         text = _TERMINAL_CODE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
         self.text = _C_NAN.sub('": NaN', text)
         self._warnings: dict[tuple[int, str], None] = {}
@@ -33,22 +35,23 @@ class Log:
         return cls(data.decode("utf-16" if is_utf16 else "utf-8", errors="replace"))
 
     @cached_property
-    def lower(self) -> str:
+    def _lower(self) -> str:
         """For searching in any letter case. Unlike `str.lower`, this moves no offset."""
         return self.text.encode("ascii", "replace").lower().decode()
 
-    def lines_with(self, marker: str, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
-        """Each line that holds a lower-case marker in any case, with its offset."""
-        while (found := self.lower.find(marker, start, end)) >= 0:
-            offset, line = self.line_at(found)
+    def lines_with(self, pattern: str, start: int = 0, end: int = sys.maxsize) -> Iterator[tuple[int, str]]:
+        """Each line that holds a lower-case pattern in any case, with its offset."""
+        search = re.compile(pattern).search
+        while found := search(self._lower, start, end):
+            offset, line = self._line_at(found.start())
             yield offset, line
             start = offset + len(line) + 1
 
     def last_line_with(self, marker: str, start: int, end: int) -> str:
         found = self.text.rfind(marker, start, end)
-        return self.line_at(found, start, end)[1] if found >= 0 else ""
+        return self._line_at(found, start, end)[1] if found >= 0 else ""
 
-    def line_at(self, offset: int, start: int = 0, end: int | None = None) -> tuple[int, str]:
+    def _line_at(self, offset: int, start: int = 0, end: int | None = None) -> tuple[int, str]:
         first, last = max(start, self.text.rfind("\n", start, offset) + 1), self.text.find("\n", offset, end)
         return first, self.text[first : last if last >= 0 else end]
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from math import log2
 
 from pydantic import ValidationError
 
@@ -50,7 +51,7 @@ def _grouped(results: list[Result]) -> list[list[Result]]:
 
 def _test(result: Result) -> object:
     # Replies to the same prompts differ a little in length.
-    return result.concurrency, result.prompt_tokens, result.depth, (result.output_tokens or 0).bit_length()
+    return result.concurrency, result.prompt_tokens, result.depth, round(log2(1 + (result.output_tokens or 0)))
 
 
 def _points(results: list[Result], log: Log) -> Iterator[Point]:

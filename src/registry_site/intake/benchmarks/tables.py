@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from registry_site.intake.benchmarks.log import Log
 
 _LONGEST_LINE = 10_000
+_SEPARATORS_OF_A_ROW = 5
 _RULE = re.compile(r"\n[^|\n]{0,80}\|[ :]{0,40}-[-:| ]*(?:\n|\Z)")
 _SPACED_PIPE = re.compile(r"(?<!\S)\||\|(?!\S)")
 
@@ -24,20 +25,26 @@ class Table:
     has_border: bool
 
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
-        lines = self.log.lines_with(self.separator, self.start, self.end)
-        next(lines)
-        for offset, line in lines:
-            if len(line) > _LONGEST_LINE or line.count(self.separator) < len(self.columns) // 2:
+        # Lines with few separators, such as progress bars, are no rows, not even broken ones.
+        separator, fewest = re.escape(self.separator), min(len(self.columns) // 2, _SEPARATORS_OF_A_ROW)
+        row = rf"{separator}(?:[^{separator}\n]*+{separator}){{{fewest - 1}}}"
+        for offset, line in self.log.lines_with(row, self.start, self.end):
+            if offset == self.start or len(line) > _LONGEST_LINE or not line.strip("-:=+|,; \t"):
                 continue
             cells = self._cells(line)
-            if not any(cell.strip("-:=+") for cell in cells) and cells:
-                continue
-            if _RULE.match(self.log.text, offset + len(line)) and not any(cell[:1].isdigit() for cell in cells):
+            if self._starts_another_table(cells, offset + len(line)):
                 return
             if len(cells) == len(self.columns):
                 yield offset, {name: cell for name, cell in zip(self.columns, cells, strict=True) if name}
             elif line.lstrip().startswith(("|", '"')):
                 self.log.warn(offset, "Left out a row that is cut off, or does not fit its table's columns.")
+
+    def _starts_another_table(self, cells: list[str], line_end: int) -> bool:
+        if not any(cells) or any(cell[:1].isdigit() for cell in cells):
+            return False
+        if self.separator == "|":
+            return bool(_RULE.match(self.log.text, line_end))
+        return len(cells) == len(self.columns) and all(cells)
 
     def _cells(self, line: str) -> list[str]:
         cells = _split(line, self.separator)
@@ -63,7 +70,7 @@ def tables(log: Log, *wanted: str) -> Iterator[Table]:
 
 
 def _headers(log: Log, wanted: tuple[str, ...]) -> Iterator[tuple[int, str, list[str]]]:
-    for offset, line in log.lines_with(wanted[0]):
+    for offset, line in log.lines_with(rf'{re.escape(wanted[0])}[ *`"]*+(?![^|\t,;\n])'):
         line = line.lower()
         if len(line) <= _LONGEST_LINE and all(name in line for name in wanted):
             for separator in filter(line.__contains__, "|\t,;"):

@@ -14,7 +14,7 @@ from registry_site.records.text import one_line
 _LONGEST = 300
 _DECIMAL_COMMA = re.compile(r"\d+,(?:\d\d?|\d{4,})")
 # Between the two stands ±, or whatever a wrong encoding has made of it.
-_MEAN_AND_SPREAD = re.compile(r"(\d[\d.,]*(?:e[-+]?\d+)?)(?: *(?:\+/?-|[^ -~]{1,6}|\?+) *(\d[\d.,]*))?(?: .*)?")
+_MEAN_AND_SPREAD = re.compile(r"(\d[\d.,]*(?:e[-+]?\d+)?)(?: *(?:\+/?-|[^ -~]{1,6}|\?+) *(\d[\d.,]*))?(?: +[^\d ].*)?")
 _DAY = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)")
 _ADDRESS = re.compile(r"\w+://\S+|\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?|[\w.-]+:\d{4,5}\b")
 _FOLDERS = re.compile(r"(?:^|(?<=[\s=]))(?:[A-Za-z]:|~|\.\.?)?[/\\].*[/\\](?=[^/\\])")

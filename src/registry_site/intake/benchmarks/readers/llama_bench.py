@@ -24,18 +24,20 @@ def read(log: Log) -> Iterator[Result]:
                 prompt, output, depth = (int(size or 0) for size in test.groups())
                 yield _result(offset, table.start, row, prompt, output, depth, Figure(*mean_and_spread(row["t/s"])))
     for table in tables(log, "avg_ts", "n_prompt", "n_gen"):
-        yield from (_from_fields(offset, row) for offset, row in table.rows() if count(row["n_gen"]) is not None)
+        yield from (_from_fields(offset, row) for offset, row in table.rows())
     yield from (_from_fields(*found) for found in objects(log, "avg_ts", "n_prompt", "n_gen"))
 
 
 def _from_fields(offset: int, row: Fields) -> Result:
-    prompt, output, depth = (count(row.get(name)) or 0 for name in ("n_prompt", "n_gen", "n_depth"))
+    prompt, output, depth = (count(row.get(name, "0")) for name in ("n_prompt", "n_gen", "n_depth"))
     rate = Figure(number(row["avg_ts"]), number(row.get("stddev_ts")), numbers(row.get("samples_ts")))
     # These forms state every setting, so a repeated test is a repeat, wherever it stands.
     return _result(offset, 0, row, prompt, output, depth, rate)
 
 
-def _result(offset: int, block: int, row: Fields, prompt: int, output: int, depth: int, rate: Figure) -> Result:
+def _result(
+    offset: int, block: int, row: Fields, prompt: int | None, output: int | None, depth: int | None, rate: Figure
+) -> Result:
     model = text(row.get("model_filename") or row.get("model"))
     setup = Setup(
         "llama-bench",
@@ -46,7 +48,9 @@ def _result(offset: int, block: int, row: Fields, prompt: int, output: int, dept
         workload="synthetic",
         speculative="none",
     )
-    if bool(prompt) == bool(output):
+    if None in (prompt, output, depth) or not (prompt or output):
+        return Result(setup, offset, block, remarks=["Left out a test whose token counts cannot be read."])
+    if prompt and output:
         return Result(
             setup, offset, block, remarks=["Left out a pp+tg test, whose rate is neither prefill nor decode."]
         )

@@ -73,10 +73,10 @@ def _figure(test: Fields, key: str) -> Figure:
 
 
 def _from_table(table: Table) -> Iterator[Result]:
-    caches = table.log.text.find("ctx_", table.start, table.end) >= 0
+    caches = any("ctx_" in _test_name(row) for _, row in table.rows())
     waiting: tuple[object, Result] | None = None
     for offset, row in table.rows():
-        if not (test := _TEST.fullmatch(row.get("test") or row.get("test_name", ""))):
+        if not (test := _TEST.fullmatch(_test_name(row))):
             continue
         loads_context, half, size, context, streams = test.groups()
         setup, concurrency = _setup(row.get("model"), caches), int(streams or 1)
@@ -95,6 +95,10 @@ def _from_table(table: Table) -> Iterator[Result]:
             yield replace(first, figures={**first.figures, **figures}, output_tokens=count(size))
     if waiting:
         yield waiting[1]
+
+
+def _test_name(row: dict[str, str]) -> str:
+    return row.get("test") or row.get("test_name", "")
 
 
 def _row_figures(row: dict[str, str], half: str, concurrency: int) -> dict[Metric, Figure]:

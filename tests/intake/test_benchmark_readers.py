@@ -1,0 +1,216 @@
+"""What each number of each tool becomes."""
+
+import json
+
+import pytest
+
+import sample_logs as logs
+from sample_logs import points_in, runs_in
+
+ONE = {"concurrency": 1}
+
+
+def test_llama_bench_keeps_prefill_and_decode_apart():
+    assert points_in(logs.LLAMA_BENCH) == [
+        ONE | {"prompt_tokens": 512, "depth": 0, "output_tokens": 0, "prefill_tps": 900.5},
+        ONE | {"prompt_tokens": 0, "depth": 4096, "output_tokens": 128, "decode_tps": 41.25},
+    ]
+    assert runs_in(logs.LLAMA_BENCH)[0].points[0].stddev == {"prefill_tps": 4.25}
+
+
+def test_llama_bench_reads_the_old_spelling_and_leaves_out_blended_tests():
+    old = logs.LLAMA_BENCH.replace("pp512", "pp 512").replace("tg128 @ d4096", "pp512+tg128")
+    assert points_in(old) == points_in(logs.LLAMA_BENCH)[:1]
+
+
+@pytest.mark.parametrize("text", [json.dumps(logs.LLAMA_BENCH_ROW), json.dumps([logs.LLAMA_BENCH_ROW], indent=2)])
+def test_llama_bench_json_has_samples_and_its_batch_is_no_concurrency(text):
+    [run] = runs_in(text)
+    [point] = run.points
+    assert (point.concurrency, point.decode_tps, point.samples) == (1, 40, {"decode_tps": (39, 41)})
+    assert run.label.startswith("dense-q8.gguf, line")
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_llama_bench_csv(separator):
+    assert points_in(logs.LLAMA_BENCH_CSV.replace(",", separator)) == [
+        ONE | {"prompt_tokens": 256, "depth": 0, "output_tokens": 0, "prefill_tps": 800.125},
+        ONE | {"prompt_tokens": 0, "depth": 1024, "output_tokens": 32, "decode_tps": 30.5},
+    ]
+
+
+def test_llama_bench_rows_of_other_settings_are_other_runs():
+    rows = "".join(logs.LLAMA_BENCH.splitlines(keepends=True)[2:])
+    runs = runs_in(logs.LLAMA_BENCH + rows.replace(" 99 ", " 20 "))
+    assert [run.label for run in runs] == ["dense 8B Q8, ngl 99, line 3", "dense 8B Q8, ngl 20, line 5"]
+
+
+def test_batched_rates_are_totals_above_one_stream():
+    sizes = {"prompt_tokens": 100, "depth": 0, "output_tokens": 50}
+    assert points_in(logs.BATCHED) == [
+        sizes | {"concurrency": 1, "decode_tps": 50, "prefill_tps": 1000},
+        sizes | {"concurrency": 4, "decode_tps_total": 100, "prefill_tps_total": 2000},
+    ]
+
+
+def test_batched_line_without_generation():
+    assert points_in(logs.BATCHED_LINE) == [
+        {"concurrency": 2, "prompt_tokens": 16, "depth": 0, "output_tokens": 0, "prefill_tps_total": 64}
+    ]
+
+
+@pytest.mark.parametrize(("rate", "is_shared"), [("2000.00", False), (" 500.00", True)])
+def test_a_shared_prompt_is_recognised_without_the_settings_line(rate, is_shared):
+    [record] = logs.records_or_nothing(logs.BATCHED.partition("\n")[2].replace("2000.00", rate))
+    assert ("share one prompt" in record) == is_shared
+
+
+@pytest.mark.parametrize("log", [logs.VLLM, logs.VLLM_CONSOLE])
+def test_vllm_throughput_includes_prefill_so_it_is_no_decode(log):
+    [run] = runs_in(log)
+    assert (run.setup.tool, run.setup.models, run.setup.statistic) == ("vllm-bench-serve", ("org/dense-fp8",), "median")
+    assert points_in(log) == [
+        {"concurrency": 4, "prompt_tokens": 100, "output_tokens": 50, "failed": 2}
+        | {"decode_tps": 50, "output_tps_total": 150, "ttft_ms": 80}
+    ]
+
+
+def test_a_sweep_is_one_run_until_a_test_is_repeated():
+    wider = logs.VLLM_CONSOLE.replace("concurrency: 4", "concurrency: 8")
+    runs = runs_in(logs.VLLM_CONSOLE + wider + logs.VLLM_CONSOLE)
+    assert [[point.concurrency for point in run.points] for run in runs] == [[4, 8], [4]]
+
+
+def test_a_block_takes_nothing_from_the_run_before():
+    bare = logs.VLLM_CONSOLE[logs.VLLM_CONSOLE.index("=====") :]
+    _, second = runs_in(logs.VLLM_CONSOLE + bare)
+    assert (second.setup.models, second.points[0].concurrency, second.points[0].failed) == ((), None, None)
+
+
+def test_a_step_where_every_request_failed_is_kept_in_the_notes():
+    lost = logs.VLLM | {"max_concurrency": 64, "completed": 0, "output_throughput": 0}
+    [record] = logs.records_or_nothing(f"{json.dumps(logs.VLLM)}\n{json.dumps(lost)}\n")
+    assert "No request succeeded at concurrency 64: 10 failed." in record
+
+
+def test_sglang_console_without_a_cap_or_tpot():
+    assert runs_in(logs.SGLANG_CONSOLE)[0].setup.tool == "sglang-bench-serving"
+    assert points_in(logs.SGLANG_CONSOLE) == [
+        {"prompt_tokens": 100, "output_tokens": 50, "output_tps_total": 100, "ttft_ms": 50}
+    ]
+
+
+def test_sglang_line():
+    [run] = runs_in(logs.SGLANG)
+    assert (run.setup.models, run.setup.speculative) == (("org/dense",), "eagle")
+    assert points_in(logs.SGLANG) == [
+        {"concurrency": 2, "prompt_tokens": 10, "output_tokens": 30, "failed": 1}
+        | {"decode_tps": 40, "output_tps_total": 70}
+    ]
+
+
+def test_benchy_pairs_its_rows_and_counts_uncached_context_as_prompt():
+    sizes = {"prompt_tokens": 1000, "depth": 0, "output_tokens": 32}
+    assert points_in(logs.BENCHY) == [
+        sizes | {"concurrency": 1, "decode_tps": 50, "prefill_tps": 2000, "ttft_ms": 500},
+        sizes | {"concurrency": 2, "decode_tps": 40, "decode_tps_total": 70, "prefill_tps_total": 2200, "ttft_ms": 800},
+    ]
+
+
+def test_benchy_with_one_stream_is_not_taken_for_llama_bench():
+    table = "".join(logs.BENCHY.splitlines(keepends=True)[:4]).replace(" (c1)", "").replace("t/s (total)", "t/s")
+    assert points_in(table) == points_in(logs.BENCHY)[:1]
+
+
+def test_benchy_counts_cached_context_as_depth():
+    assert points_in(logs.BENCHY_CSV) == [
+        ONE | {"prompt_tokens": 800, "depth": 0, "decode_tps": 52, "prefill_tps": 2500, "ttft_ms": 320},
+        ONE
+        | {"prompt_tokens": 200, "depth": 800, "output_tokens": 32}
+        | {"decode_tps": 50, "prefill_tps": 2000, "ttft_ms": 100},
+    ]
+
+
+def test_benchy_report():
+    sizes = {"prompt_tokens": 200, "depth": 800, "output_tokens": 32}
+    assert points_in(logs.BENCHY_REPORT) == [
+        sizes | {"concurrency": 1, "decode_tps": 50},
+        sizes | {"concurrency": 2, "decode_tps": 45, "decode_tps_total": 100},
+    ]
+
+
+@pytest.mark.parametrize("log", [logs.MATRIX, {"hfId": "org/dense", "benchmark": logs.MATRIX}])
+def test_matrix(log):
+    assert points_in(log) == [
+        ONE | {"prompt_tokens": 8192, "depth": 0, "output_tokens": 0, "prefill_tps": 4200, "ttft_ms": 2000},
+        ONE | {"depth": 0, "decode_tps": 60, "ttft_ms": 50, "failed": 0},
+        {"concurrency": 4, "depth": 0, "decode_tps_total": 200},
+        ONE | {"depth": 512, "output_tps_total": 55, "approximate": True},
+    ]
+
+
+def test_matrix_cells_of_counted_requests_include_prefill():
+    cell = {"concurrency": 1, "aggregate_tps": 50, "benchmark_mode": "request-count", "output_tps_per_user_p50": 58}
+    assert points_in({"metadata": {}, "results": [cell]}) == [ONE | {"decode_tps": 58, "output_tps_total": 50}]
+
+
+SINGLE = ONE | {"decode_tps": 60, "prefill_tps": 3000, "ttft_ms": 100}
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({}, SINGLE),
+        ({"batchSize": 8}, {"concurrency": 8, "decode_tps_total": 60, "ttft_ms": 100}),
+        (
+            {"engineFlags": {"concurrency": 2}, "samples": [{"tokSOut": 31}, {"tokSOut": 33}]},
+            {"concurrency": 2, "decode_tps": 32, "decode_tps_total": 60, "ttft_ms": 100},
+        ),
+        ({"batchSize": 2048, "engineName": "llama.cpp"}, SINGLE),
+        ({"batchSize": 4, "engineName": "llama.cpp"}, {"concurrency": 4, "decode_tps_total": 60, "ttft_ms": 100}),
+        ({"tokSOutSource": "request_window"}, ONE | {"output_tps_total": 60, "prefill_tps": 3000, "ttft_ms": 100}),
+        (
+            {"engineFlags": {"commandSnippet": "vllm bench serve --max-concurrency 16"}},
+            {"concurrency": 16, "output_tps_total": 60, "ttft_ms": 100},
+        ),
+        ({"ttftMs": 0.1}, ONE | {"decode_tps": 60, "prefill_tps": 3000}),
+        ({"prefillTokens": 300}, SINGLE),
+        ({"prefillTokens": 4000}, SINGLE | {"depth": 4000}),
+    ],
+)
+def test_localmaxxing_payload(change, expected):
+    assert points_in(logs.PAYLOAD | change) == [{"prompt_tokens": 300, "output_tokens": 256} | expected]
+
+
+def test_localmaxxing_rows_are_runs_of_their_own():
+    rows = [
+        {"id": id, "tokSOut": 20, "model": {"hfId": "org/dense"}, "engine": {"engineName": engine}, "ttftMs": None}
+        for id, engine in (("a", "mlx"), ("b", "ollama"))
+    ]
+    assert [run.label for run in runs_in({"rows": rows, "total": 2})] == [
+        "org/dense, engineName mlx, line 1",
+        "org/dense, engineName ollama, line 1",
+    ]
+
+
+def test_ollama_tells_its_two_rates_apart():
+    expected = ONE | {"prompt_tokens": 200, "depth": 40, "output_tokens": 620, "decode_tps": 10, "prefill_tps": 400}
+    assert points_in(logs.OLLAMA) == [expected]
+    assert points_in(logs.OLLAMA_REPLY) == [ONE | {"output_tokens": 30, "decode_tps": 15}]
+
+
+def test_ollama_has_a_run_for_each_model():
+    runs = runs_in(logs.OLLAMA * 2 + logs.OLLAMA.replace("dense:8b", "other"))
+    assert [(run.setup.models, len(run.points)) for run in runs] == [(("dense:8b",), 2), (("other",), 1)]
+
+
+def test_mlx():
+    sizes = {"prompt_tokens": 512, "depth": 0, "output_tokens": 64}
+    assert points_in(logs.MLX) == [sizes | ONE | {"decode_tps": 31, "prefill_tps": 705}]
+    assert points_in(logs.MLX.partition("Averages")[0]) == points_in(logs.MLX)
+    assert points_in(logs.MLX.replace("batch_size=1", "batch_size=4")) == [
+        sizes | {"concurrency": 4, "decode_tps_total": 31, "prefill_tps_total": 705}
+    ]
+    assert points_in(logs.MLX_GENERATE) == [
+        ONE | {"prompt_tokens": 20, "output_tokens": 100, "decode_tps": 25.25, "prefill_tps": 90.5}
+    ]
