@@ -23,15 +23,18 @@ export function estimatedSpeed({ low, high }) {
   return speed(`${number(low)}–${number(high)}`, "estimated", "on your rig, without speculation");
 }
 
-export function row(recipe, speedCell = measuredSpeed(recipe), remark = "") {
+function tags(recipe) {
   const status = recipe.status === "validated" ? tag("Validated", "good") : !recipe.hasLaunch && tag("No command");
-  const tags = element("p", { class: "tags" }, status, recipe.caveats.map((label) => tag(label)));
+  return element("p", { class: "tags" }, status, recipe.caveats.map((label) => tag(label)));
+}
+
+export function row(recipe, speedCell = measuredSpeed(recipe), remark = "") {
   const score = recipe.score === null ? [small("No independent value")] : [figure(number(recipe.score)), " intelligence", small(recipe.scoreCondition)];
   const box = element("input", { type: "checkbox", "data-compare": recipe.id, "aria-label": `Compare ${recipe.title}` });
   return element(
     "li",
     { class: "row" },
-    element("div", { class: "what" }, recipeLink(recipe), remark && small(remark), tags),
+    element("div", { class: "what" }, recipeLink(recipe), remark && small(remark), tags(recipe)),
     speedCell,
     element("p", { class: "score" }, score),
     element("p", { class: "context" }, recipe.context && [figure(recipe.contextText), " context"]),
@@ -60,7 +63,7 @@ export function topPicks(ranked) {
   const [fastest] = timed;
   if (timed.length < 2) return null;
   const ablest = timed.reduce((best, recipe) => ((recipe.score ?? -1) > (best.score ?? -1) ? recipe : best));
-  const card = (label, recipe, other) => element("li", {}, small(label), recipeLink(recipe), measuredSpeed(recipe), tradeOff(recipe, other));
+  const card = (label, recipe, other) => element("li", {}, small(label), recipeLink(recipe), tags(recipe), measuredSpeed(recipe), tradeOff(recipe, other));
   const quickest = fastest.kind === "everyday" ? "Fastest everyday speed" : "Fastest";
   const cards =
     ablest === fastest
@@ -70,13 +73,12 @@ export function topPicks(ranked) {
 }
 
 function tradeOff(recipe, other) {
-  const against = (name, ours, theirs) => ours && theirs && ours !== theirs && `${name} ${ours} against ${theirs}`;
+  const against = (name, ours, theirs) => ours && theirs && ours !== theirs && `${name} ${ours} vs ${theirs}`;
   const score = ({ score }) => score !== null && number(score);
   const facts = [
     against("intelligence", score(recipe), score(other)),
     recipe.kind === other.kind && against("speed", number(recipe.speed), number(other.speed)),
     against("context", recipe.contextText, other.contextText),
-    !recipe.hasLaunch && "no command published",
   ].filter(Boolean);
-  return element("p", {}, facts.length && `Beside the other: ${facts.join(", ")}.`);
+  return element("p", {}, facts.length && `Beside the other pick: ${facts.join(", ")}.`);
 }

@@ -4,6 +4,7 @@ const POPULAR = 8;
 const COUNT_WORDS = { a: 1, one: 1, two: 2, dual: 2, three: 3, four: 4, quad: 4, six: 6, eight: 8 };
 const COUNT = new RegExp(`^(?:(\\d{1,2}) ?[x×*] ?|(\\d|${Object.keys(COUNT_WORDS).join("|")}) (?!gb))|(?: x| ?×) ?(\\d{1,2})$`);
 
+const narrow = matchMedia("(max-width: 36rem)");
 const search = document.querySelector("#rig-search");
 const showAll = document.querySelector("#all-devices");
 const counts = document.querySelector("#counts");
@@ -39,7 +40,7 @@ export function rigPicker(choose) {
 
   function showDevices() {
     const { matches, searching } = typed();
-    const shown = searching || showAll.dataset.done ? matches : devices.slice(0, POPULAR);
+    const shown = searching || showAll.dataset.done ? matches : devices.slice(0, rig && narrow.matches ? 0 : POPULAR);
     for (const device of devices) {
       device.link.hidden = !shown.includes(device) && (searching || device !== rig?.device);
       device.link.setAttribute("aria-current", device === rig?.device);
@@ -76,7 +77,7 @@ export function rigPicker(choose) {
   showAll.addEventListener("click", () => {
     showAll.dataset.done = "yes";
     showDevices();
-    devices[POPULAR].link.focus();
+    devices[0].link.focus();
   });
   for (const device of devices) {
     device.link.addEventListener("click", (event) => {

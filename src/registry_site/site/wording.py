@@ -54,7 +54,7 @@ def yes_or_no(answer: bool | None) -> str:
 @lru_cache(maxsize=256)
 def with_code(text: str) -> Markup:
     """Our own messages, whose backticks mark code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def short_url(url: str) -> str:

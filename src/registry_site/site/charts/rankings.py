@@ -11,7 +11,7 @@ _MOST_BARS = 15
 _MOST_DOTS = 60
 _BAR_PITCH = 34
 _LONGEST_LABEL = 52
-_LINE_HEIGHT = 13
+_LINE_HEIGHT = 12
 _LETTER_WIDTH = 6
 
 
@@ -39,7 +39,6 @@ class Label(NamedTuple):
     text: str
     x: int
     y: int
-    anchor: str
 
 
 class FrontierChart(NamedTuple):
@@ -87,7 +86,7 @@ def frontier_chart(rows: Sequence[RecipeRow]) -> FrontierChart | None:
     edge = [dot for dot in dots if dot.on_frontier]
     steps = "".join(f"H{dot.x}V{dot.y}" if position else f"M{dot.x},{dot.y}" for position, dot in enumerate(edge))
     index = next(row.intelligence.index for row in rows if row.intelligence)
-    return FrontierChart(x, y, dots, steps, _labels(edge or dots), index)
+    return FrontierChart(x, y, dots, steps, _labels(dots), index)
 
 
 def frontier(scored: Iterable[_Scored]) -> list[_Scored]:
@@ -99,13 +98,19 @@ def frontier(scored: Iterable[_Scored]) -> list[_Scored]:
     return kept
 
 
-def _labels(dots: Iterable[Dot]) -> list[Label]:
+def _labels(dots: Sequence[Dot]) -> list[Label]:
+    """A name above each dot that has room for one, the frontier's first."""
     labels: list[Label] = []
-    for dot in dots:
+    taken = [(dot.x - 4, dot.x + 4, dot.y) for dot in dots]
+    for dot in sorted(dots, key=lambda dot: not dot.on_frontier):
         text = _shortened(dot.row.model_name, 24)
-        fits_right = dot.x + len(text) * _LETTER_WIDTH < RIGHT + 10
-        if all(abs(label.y - (dot.y - 8)) >= _LINE_HEIGHT for label in labels):
-            labels.append(Label(text, dot.x + (4 if fits_right else 8), dot.y - 8, "start" if fits_right else "end"))
+        half = len(text) * _LETTER_WIDTH // 2
+        x, y = min(max(dot.x, LEFT + half), RIGHT + 16 - half), dot.y - _LINE_HEIGHT - 2
+        if not any(
+            left < x + half and x - half < right and abs(middle - y) < _LINE_HEIGHT for left, right, middle in taken
+        ):
+            taken.append((x - half, x + half, y))
+            labels.append(Label(text, x, y))
     return labels
 
 

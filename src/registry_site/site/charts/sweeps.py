@@ -8,6 +8,9 @@ from registry_site.catalog.published import PublishedMeasurement, PublishedPoint
 from registry_site.site.charts.axes import BOTTOM, LEFT, RIGHT, TOP, Axis, doubling, from_zero
 from registry_site.site.wording import counted
 
+_SAME_LENGTH_WITHIN = 1.05
+_TOKENS_OF_A_NONCE = 16
+
 Series = Mapping[tuple[str, str], Mapping[int, float]]
 """Values along x, by the label and the style of their line."""
 
@@ -43,10 +46,12 @@ def _against_context(points: Sequence[PublishedPoint]) -> Iterator[LineChart]:
 
 
 def _against_concurrency(points: Sequence[PublishedPoint]) -> Iterator[LineChart]:
-    context, sweep = _longest_sweep(points, along=lambda point: point.concurrency, fixed=lambda point: point.context)
+    alike = _alike_contexts(points)
+    context, sweep = _longest_sweep(points, lambda point: point.concurrency, lambda point: alike.get(point.context))
     if len(sweep) < 2:
         return
-    at = "" if context is None else f", context {context:,}"
+    about = "about " if any(point.context != context for point in sweep.values()) else ""
+    at = "" if context is None else f", context {about}{context:,}"
     x = doubling("Requests at once", list(sweep))
     one, total = _values(sweep, "decode_tps"), _values(sweep, "decode_tps_total")
     speeds = {("One stream", "one"): one, ("All streams", "all"): total}
@@ -59,6 +64,17 @@ def _against_concurrency(points: Sequence[PublishedPoint]) -> Iterator[LineChart
     yield from _chart(f"Speed against concurrency{at}", x, "Speed (tok/s)", speeds)
     waits = {("Time to first token", "one"): _values(sweep, "ttft_ms")}
     yield from _chart(f"Time to first token{at}", x, "First token (ms)", waits)
+
+
+def _alike_contexts(points: Sequence[PublishedPoint]) -> dict[int | None, int]:
+    """Prompts that were meant to be of one length differ by a few tokens. Each is filed under the shortest."""
+    alike: dict[int | None, int] = {}
+    shortest = None
+    for context in sorted({point.context for point in points if point.context is not None}):
+        if shortest is None or context > shortest * _SAME_LENGTH_WITHIN + _TOKENS_OF_A_NONCE:
+            shortest = context
+        alike[context] = shortest
+    return alike
 
 
 def _longest_sweep(
