@@ -1,19 +1,18 @@
 """The run itself: the functional checks, then each cell."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from math import sqrt
-from threading import Thread
 from typing import Any, Protocol
 
 from registry_site.records.measurement import Point
 from registry_site.records.recipe import Capabilities
+from registry_site.remote.bench.batch import Batch, send_batch
 from registry_site.remote.bench.checks import Check, claimed_checks, recall_check
 from registry_site.remote.bench.faults import Cause, Fault
 from registry_site.remote.bench.material import MATERIALS
-from registry_site.remote.bench.metrics import Batch, doubts_about, point_of
+from registry_site.remote.bench.metrics import doubts_about, point_of
 from registry_site.remote.bench.plan import Cell, Plan
 from registry_site.remote.bench.prompts import Prompts
 from registry_site.remote.bench.reply import Reply
@@ -133,34 +132,16 @@ class Matrix:
 
     def _send(self, prompts: Sequence[str], max_tokens: int, **options: Any) -> Batch:
         """Sends them at once. Raises a fault after which there is no point in going on."""
-        chat = partial(self._server.chat, self._plan.model, max_tokens=max_tokens, **options)
-        outcomes = [future.result() for future in [_in_background(chat, prompt) for prompt in prompts]]
-        replies = [outcome for outcome in outcomes if isinstance(outcome, Reply)]
-        faults = [outcome for outcome in outcomes if isinstance(outcome, Fault)]
+        batch = send_batch(partial(self._server.chat, self._plan.model, max_tokens=max_tokens, **options), prompts)
+        replies, faults = batch.replies, batch.faults
         stalled = not replies and faults[0].cause is Cause.STALLED
         if not replies and (faults[0].cause in _FATAL or (stalled and self._just_stalled)):
             raise faults[0]
         self._just_stalled = stalled
         self._found.model = (replies[0].model if replies else None) or self._found.model
         self._found.last_fault = faults[0] if faults else self._found.last_fault
-        return Batch(replies, faults)
+        return batch
 
     def _remark(self, subject: str, what: str | Fault) -> None:
         self._found.remarks.append(f"{subject}: {what.cause.words if isinstance(what, Fault) else what}.")
         self._listener.warn(f"{subject}: {what}" if isinstance(what, Fault) else self._found.remarks[-1])
-
-
-def _in_background(chat: Callable[[str], Reply], prompt: str) -> Future[Reply | Fault]:
-    """Not an executor, whose threads would keep the program waiting on a stalled server after Ctrl-C."""
-    future: Future[Reply | Fault] = Future()
-
-    def work() -> None:
-        try:
-            future.set_result(chat(prompt))
-        except Fault as fault:
-            future.set_result(fault)
-        except Exception as bug:
-            future.set_exception(bug)
-
-    Thread(target=work, daemon=True).start()
-    return future

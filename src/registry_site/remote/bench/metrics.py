@@ -1,25 +1,16 @@
 """The arithmetic, from timed replies to a point."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from statistics import median, median_low, stdev
 
 from registry_site.records.fields import HIGHEST_RATE
 from registry_site.records.measurement import METRICS, Metric, Point
-from registry_site.remote.bench.faults import Fault
+from registry_site.remote.bench.batch import Batch
 from registry_site.remote.bench.plan import Cell
 from registry_site.remote.bench.reply import FEWEST_TOKENS_TO_TIME, Reply
 
 _DECIMALS = 2
 _LEAST_SHARE_OF_THE_PROMPT = 0.75
-
-
-@dataclass(frozen=True)
-class Batch:
-    """Requests that were sent at once."""
-
-    replies: Sequence[Reply]
-    faults: Sequence[Fault] = ()
 
 
 def figures_of(replies: Sequence[Reply]) -> dict[Metric, float]:
