@@ -3,25 +3,20 @@
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches
+from itertools import pairwise
 
 from registry_site.records.hardware import Hardware
 from registry_site.records.problem import Refusal
 from registry_site.records.text import quoted
 
 _COUNT_WORDS = {
-    "one": 1,
-    "single": 1,
-    "a": 1,
-    "two": 2,
-    "dual": 2,
-    "three": 3,
-    "four": 4,
-    "quad": 4,
-    "six": 6,
-    "eight": 8,
+    **{word: count for count, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight"], 1)},
+    **{"a": 1, "an": 1, "single": 1, "dual": 2, "triple": 3, "quad": 4},
 }
-_COUNT_BEFORE = re.compile(rf"(\d{{1,3}}) ?[x×*] ?(.+)|({'|'.join(_COUNT_WORDS)}|\d) (?!gb)(.+)")
-_COUNT_AFTER = re.compile(r"(.+?)(?: x| ?[×*]|(?<=\d)x) ?(\d{1,2})")
+_COUNT_BEFORE = re.compile(rf"(\d{{1,3}}) ?[x×*] ?(.+)|({'|'.join(_COUNT_WORDS)}|\d\d?) (?!gb)(.+)")
+_COUNT_AFTER = re.compile(r"(.+?)(?: \(?x| ?\(?[×*]|(?<=\d)x) ?(\d{1,2})\)?|(.+?) \(?(\d{1,2}) ?[x×]\)?")
+_KIND_OF_MAC = re.compile(r"\bmac(book (pro|air)| mini| studio| pro)\b")
+_VARIANTS = frozenset({"ti", "super", "xt", "xtx", "pro", "max", "ultra"})
 _MOST_DEVICES = 512
 
 
@@ -45,20 +40,30 @@ def match_rig(typed: str, hardware: Mapping[str, Hardware]) -> tuple[str, int]:
     name, count = (text, 1) if _exact(text, hardware) else _split_count(text)
     if not 1 <= count <= _MOST_DEVICES:
         raise Refusal(f"A rig has from 1 to {_MOST_DEVICES} devices, not {count}.")
-    wanted = set(words_of(name))
-    matches = _exact(name, hardware) or [
-        id for id, device in hardware.items() if wanted and wanted <= set(search_words(id, device))
-    ]
+    wanted = {"gb" if word in ("g", "gib") else word for word in words_of(_KIND_OF_MAC.sub("mac", name))}
+    partly = [id for id, device in hardware.items() if wanted and wanted <= set(search_words(id, device))]
+    matches = _exact(name, hardware) or [id for id in partly if not _is_a_sibling(wanted, hardware[id])]
     if len(matches) == 1:
         return matches[0], count
     if matches:
         raise Refusal(f"{quoted(typed)} could be any of: {', '.join(matches[:12])}. Name one of them.")
-    known = {" ".join(words_of(alias)): id for id, device in hardware.items() for alias in names_of(id, device)}
-    close = dict.fromkeys(
-        known[alias] for alias in get_close_matches(" ".join(words_of(name[:100])), known, n=5, cutoff=0.5)
-    )
-    advice = f"Did you mean {' or '.join(list(close)[:3])}?" if close else "The files in hardware/ name the known ones."
+    close = partly or _alike(name, hardware)
+    advice = f"Did you mean {' or '.join(close[:3])}?" if close else "The files in hardware/ name the known ones."
     raise Refusal(f"No hardware is called {quoted(typed)}. {advice}")
+
+
+def _is_a_sibling(wanted: set[str], device: Hardware) -> bool:
+    """A 5070 is not a 5070 Ti, and an M3 is not an M3 Ultra. A size of memory settles which is meant."""
+    return "gb" not in wanted and any(
+        number.isdigit() and number in wanted and variant in _VARIANTS - wanted
+        for number, variant in pairwise(words_of(device.label))
+    )
+
+
+def _alike(name: str, hardware: Mapping[str, Hardware]) -> list[str]:
+    known = {" ".join(words_of(alias)): id for id, device in hardware.items() for alias in names_of(id, device)}
+    close = get_close_matches(" ".join(words_of(name[:100])), known, n=5, cutoff=0.5)
+    return list(dict.fromkeys(known[alias] for alias in close))
 
 
 def _exact(name: str, hardware: Mapping[str, Hardware]) -> list[str]:
@@ -72,5 +77,5 @@ def _split_count(text: str) -> tuple[str, int]:
         count = before[1] or before[3]
         return before[2] or before[4], _COUNT_WORDS.get(count) or int(count)
     if after := _COUNT_AFTER.fullmatch(text):
-        return after[1], int(after[2])
+        return after[1] or after[3], int(after[2] or after[4])
     return text, 1

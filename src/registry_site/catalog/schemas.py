@@ -48,6 +48,10 @@ class _ForEditors(_Untitled):
         forms = field.get("anyOf", [field])
         return field if {"type": "null"} in forms else {"anyOf": [*forms, {"type": "null"}]}
 
+    def dict_schema(self, schema: Any) -> Json:
+        mapping = super().dict_schema(schema)
+        return mapping | {"additionalProperties": {"anyOf": [mapping["additionalProperties"], {"type": "null"}]}}
+
     def model_schema(self, schema: Any) -> Json:
         mapping = super().model_schema(schema)
         return (

@@ -33,7 +33,9 @@ KNOWN = {
 LOW_BITS = 3
 _UNCLEAR_LICENSES = ("other", "unknown", "none", "unlicensed", "custom")
 _WHOLE_MACHINE = re.compile(
-    r"--privileged|--pid[= ]host|--cap-add[= ](CAP_)?(ALL|SYS_ADMIN|SYS_MODULE)|docker\.sock", re.IGNORECASE
+    r"--privileged(?!=false)|--pid[= ]host|--cap-add[= ](CAP_)?(ALL|SYS_ADMIN|SYS_MODULE)|docker\.sock"
+    r"|(-v|--volume)[= ]/:",
+    re.IGNORECASE,
 )
 
 
@@ -84,9 +86,7 @@ def _license_unclear(recipe: Recipe, model: Model) -> bool:
 
 
 def _trusts_remote_code(invocation: Invocation) -> bool:
-    in_a_script = any(
-        re.search("(?<!no)(?<!no-)--trust[-_]remote[-_]code", token) for token in invocation.tokens if "trust" in token
-    )
+    in_a_script = any(re.search("--trust[-_]remote[-_]code", token) for token in invocation.tokens if "trust" in token)
     return in_a_script or invocation.options.has_role("remote-code")
 
 
@@ -104,5 +104,6 @@ def _has_open_port(invocation: Invocation) -> bool:
     if invocation.options.has_role("api-key") or invocation.options.has("--api-key"):
         return False
     if container and not docker.uses_host_network(container):
-        return any(not docker.is_loopback(mapping.address or "") for mapping in docker.port_mappings(container))
+        addresses = [mapping.address or "" for mapping in docker.port_mappings(container)]
+        return docker.has_option(container, "--publish-all") or not all(map(docker.is_loopback, addresses))
     return bool(host and not docker.is_loopback(host) and not unseen_flags)

@@ -4,17 +4,18 @@ import json
 import re
 
 from registry_site.derive import pins
-from registry_site.derive.safety import is_data_folder, is_named_volume
+from registry_site.derive.safety import is_model_folder, is_named_volume
 from registry_site.launch import editing
 from registry_site.launch.command import Command
-from registry_site.launch.engine import json_object
+from registry_site.launch.engine import json_object, replace_json_string
 from registry_site.launch.flags import Argument
 from registry_site.launch.invocation import Invocation
+from registry_site.launch.values import with_home_as_reference
 from registry_site.records.launch import Mount
 from registry_site.records.recipe import Weights
 
 _SPECULATION = "--speculative-config"
-_LOCAL_FLAGS = {"--hf-repo": "-m", "--hf-repo-draft": "-md"}
+_LOCAL_FLAGS = {"--hf-repo": "-m", "--docker-repo": "-m", "--hf-repo-draft": "-md"}
 
 
 def pinned(invocation: Invocation, weights: Weights) -> tuple[Invocation, Command | None]:
@@ -25,7 +26,7 @@ def pinned(invocation: Invocation, weights: Weights) -> tuple[Invocation, Comman
         return flagged, None
     file = _wanted_file(named, weights, invocation)
     expected = None if by_repo else _expected_folder(named, file, invocation)
-    if expected and is_data_folder(expected):
+    if expected and is_model_folder(expected):
         return invocation, _download(weights, file, expected)
     # A record never chooses to write anywhere but in a model folder.
     own = f"~/models/{weights.repo}/{weights.revision}"
@@ -36,6 +37,8 @@ def _with_revision_flag(invocation: Invocation, weights: Weights) -> Invocation 
     spec, revision = invocation.spec, weights.revision or ""
     if flag := spec and spec.flags.with_role("revision" if weights.role == "main" else "draft-revision"):
         return editing.with_flag(invocation, flag.names[0], revision)
+    if invocation.options.has_role("draft"):
+        return None
     if invocation.options.has(f"{_SPECULATION}.model"):
         return editing.with_flag(invocation, f"{_SPECULATION}.revision", revision)
     return _with_speculation(invocation, "revision", revision)
@@ -58,8 +61,6 @@ def _wanted_file(named: str, weights: Weights, invocation: Invocation) -> str | 
 
 def _expected_folder(named: str, file: str | None, invocation: Invocation) -> str | None:
     """The folder on the host from which the launch, as it stands, reads the weights."""
-    if file and not named.endswith(f"/{file}"):
-        return None
     container = invocation.launch.container
     if container:
         around = [mount for mount in container.mounts if f"{named}/".startswith(mount.target.rstrip("/") + "/")]
@@ -82,9 +83,8 @@ def _reading_from(folder: str, file: str | None, named: str, weights: Weights, i
     def rewrite(given: Argument) -> tuple[str, ...]:
         if given.name == "--hf-file" and role == "model":
             return ()
-        in_json = given.name == _SPECULATION and role == "draft"
-        if in_json and given.value:
-            return (given.typed, given.value.replace(json.dumps(named), json.dumps(local.replace("~/", "${HOME}/", 1))))
+        if given.name == _SPECULATION and role == "draft" and given.value:
+            return (given.typed, replace_json_string(given.value, named, with_home_as_reference(local)))
         if given.value != named or (given.flag and given.flag.role not in (role, None)):
             return given.tokens
         return (_LOCAL_FLAGS.get(given.name, given.typed), local) if given.name else (local,)

@@ -12,7 +12,7 @@ from registry_site.records.recipe import Recipe
 DENSE_SHARE_OF_CEILING = (0.45, 0.85)
 SPARSE_SHARE_OF_CEILING = (0.12, 0.62)
 _SPARSE_BELOW = 0.8
-_TENSOR_PARALLEL_ENGINES = ("vllm", "sglang")
+TENSOR_PARALLEL_ENGINES = ("vllm", "sglang")
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Fit:
 
 def needs_of(recipe: Recipe, model: Model, hardware: Hardware, memory: Memory | None) -> Needs:
     known = memory if memory and memory.basis != "contradicted" else None
-    offloads = (memory and memory.offloaded_gib) or "cpu-offload" in recipe.caveats
+    offloads = (memory and memory.offloaded_gib) or "cpu-offload" in map(str.lower, recipe.caveats)
     read_gb = read_per_token_gb(recipe, model)
     return Needs(
         restrictions=restrictions_of(recipe, hardware),
@@ -55,7 +55,7 @@ def needs_of(recipe: Recipe, model: Model, hardware: Hardware, memory: Memory | 
         offloaded_gib=known.offloaded_gib if known else 0,
         read_per_token_gb=float(f"{read_gb:.4g}") if read_gb and not offloads else None,
         sparse=(active_share(recipe, model) or 1) < _SPARSE_BELOW,
-        tensor_parallel=recipe.engine.name in _TENSOR_PARALLEL_ENGINES,
+        tensor_parallel=recipe.engine.name in TENSOR_PARALLEL_ENGINES,
     )
 
 

@@ -68,10 +68,11 @@ def cached_values(attention: Attention, context: int) -> int | None:
 
 def bytes_a_value(kv_dtype: str | None) -> float:
     """llama.cpp can cache keys and values in different formats, which arrive here as keys/values."""
-    formats = (kv_dtype or "").split("/")
-    return sum(next((size for mark, size in _BYTES_A_VALUE if re.search(mark, name)), 2.0) for name in formats) / len(
-        formats
-    )
+    sizes = [
+        next((size for mark, size in _BYTES_A_VALUE if re.search(mark, name)), 2.0)
+        for name in (kv_dtype or "").split("/")
+    ]
+    return sum(sizes) / len(sizes)
 
 
 def estimate_memory(recipe: Recipe, model: Model, hardware: Hardware, serving: Serving) -> Memory | None:

@@ -7,7 +7,7 @@ from registry_site.launch.invocation import Invocation
 from registry_site.records.recipe import Recipe, Weights
 from registry_site.records.text import quoted
 
-_EXACT_VERSION = re.compile(r"b\d+|v?\d+(\.\d+)+((a|b|rc|\.?post|\.?dev|-rc\.?)\d+)*(\+[\w.]+)?")
+_EXACT_VERSION = re.compile(r"b\d+|\d{4,5}|v?\d+(\.\d+)+((a|b|rc|\.?post|\.?dev|-rc\.?)\d+)*(\+[\w.]+)?")
 
 
 def is_commit(revision: str | None) -> bool:
@@ -21,7 +21,7 @@ def names_repo(named: str, weights: Weights) -> bool:
 def names_weights(named: str, weights: Weights) -> bool:
     """By their repository, their `path`, or their `file`."""
     path = (weights.path or "").rstrip("/")
-    by_file = weights.file and named.rpartition("/")[2] == weights.file.rpartition("/")[2]
+    by_file = weights.file and "://" not in named and named.rpartition("/")[2] == weights.file.rpartition("/")[2]
     by_path = path and named.rstrip("/") == path
     return bool(names_repo(named, weights) or by_path or (by_file and (not path or named.startswith(f"{path}/"))))
 
@@ -29,7 +29,8 @@ def names_weights(named: str, weights: Weights) -> bool:
 def named_in(invocation: Invocation, weights: Weights) -> str | None:
     """The value by which the launch names these weights."""
     if invocation.spec is None:
-        return next((token for token in invocation.tokens if names_weights(token, weights)), None)
+        values = (given.value for given in invocation.options.arguments if given.value)
+        return next((value for value in values if names_weights(value, weights)), None)
     named = invocation.model if weights.role == "main" else invocation.stated.draft
     return named if named and names_weights(named, weights) else None
 
@@ -44,11 +45,20 @@ def weights_gap(recipe: Recipe, invocation: Invocation | None) -> str | None:
             return f"Give the {weights.role} weights {wanted}."
     if invocation is None:
         return "Add a launch that names the pinned weights."
-    if recipe.engine.name == "ollama":
+    if invocation.spec and invocation.spec.name == "ollama":
         return "Ollama fetches weights by a tag that can move, so its recipes cannot pin them."
+    if len(_models_named(invocation)) > 1:
+        return "The launch names its weights in two ways. Keep one of them."
     if invocation.stated.draft and not recipe.weights_for("draft"):
         return f"Add the draft weights that the launch names, {quoted(invocation.stated.draft)}, with `role: draft`."
     return next(filter(None, (_naming_gap(weights, invocation) for weights in served)), None)
+
+
+def _models_named(invocation: Invocation) -> set[str | None]:
+    options = invocation.options
+    named = {given.value for given in options.by_name.values() if given.flag and given.flag.role == "model"}
+    named |= {options.value(flag.names[0]) for flag in options.from_env if flag.role == "model"}
+    return named | {given.value for given in options.arguments[:1] if not given.name and given.value != "serve"}
 
 
 def _naming_gap(weights: Weights, invocation: Invocation) -> str | None:

@@ -32,11 +32,13 @@ def precision(quantization: str | None) -> Precision | None:
         return Precision(float(exact[1]), float(exact[1]))
     if "mxfp4" in name:
         return Precision(4, 4.25)
-    found = re.search(r"(?<![a-z])(?:[it]?q|w|int|nf|(?:nv|mx)?fp|b?f)(\d\d?)(?!\d)|(\d\d?(?:\.\d+)?)[ -]?bits?", name)
+    found = re.search(
+        r"(?<![a-z])(?:[it]?q|w|int|nf|awq-?|gptq-?|(?:nv|mx)?fp|b?f)(\d\d?)(?!\d)|(\d\d?(?:\.\d+)?)[ -]?bits?", name
+    )
     if not found:
         return Precision(4, 4 + _SCALE_BITS) if re.search("awq|gptq", name) else None
     bits = float(found[1] or found[2])
     if not 1 <= bits <= 32:
         return None
     listed = next((stored for kind, stored in _GGUF_STORED.items() if name.startswith(kind, found.start())), None)
-    return Precision(bits, listed or (bits if bits >= 8 else bits + _SCALE_BITS))
+    return Precision(bits, listed or (bits if bits >= 8 or bits % 1 else bits + _SCALE_BITS))

@@ -22,7 +22,7 @@ def run_steps(recipe: Recipe, invocation: Invocation, hardware: Hardware) -> lis
 def _on_loopback(invocation: Invocation) -> Invocation:
     container = invocation.launch.container
     if container and not docker.uses_host_network(container):
-        ports = tuple(mapping.on_loopback() for mapping in docker.port_mappings(container))
+        ports = tuple(dict.fromkeys(mapping.on_loopback() for mapping in docker.port_mappings(container)))
         kept = [given for given in docker.read_options(container) if given.name not in ("--publish", "--publish-all")]
         return editing.with_container(
             invocation, ports=ports, options=tuple(token for given in kept for token in given.tokens)

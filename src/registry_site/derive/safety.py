@@ -35,7 +35,8 @@ ALLOWED_OPTIONS = {
     **dict.fromkeys(["--rm", "--init", "--read-only", "--detach", "--interactive", "--tty", "-it", "-itd"], ""),
 }
 _LOADS_CODE = re.compile(
-    r"(LD|DYLD|BASH|PERL5?|RUBY|NODE|GIT|PIP|UV|GLIBC|OPENSSL)_.*|PYTHON(?!UNBUFFERED$|HASHSEED$|IOENCODING$|FAULTHANDLER$).*"
+    r"(LD|DYLD|BASH|PERL5?|RUBY|GIT|PIP|UV|GLIBC|OPENSSL)_.*|NODE_(OPTIONS|PATH)"
+    r"|PYTHON(?!UNBUFFERED$|HASHSEED$|IOENCODING$|FAULTHANDLER$).*"
     r"|PATH|HOME|ENV|CC|CXX|.*(PLUGIN|PRELOAD|INJECTION|INSECURE|_SO_PATH|_LIBRARY|_LIB_PATH|BACKEND_PATH|CONFIG_PATH|_ICD_|LAYER_PATH"
     r"|EXTERNAL_|PTXAS|NVCC|GCONV|_PROXY|_ENDPOINT|CA_BUNDLE|SSL_CERT|SERVER_DEV_MODE|RUNTIME_LORA|TOKEN_PATH).*",
     re.IGNORECASE,
@@ -43,9 +44,9 @@ _LOADS_CODE = re.compile(
 _FLAG_LOADS_CODE = re.compile(r"plugin|middleware|-cls$|-class$|hook")
 _PLAIN_REFERENCE = re.compile(r"HOME|PWD|USER|(\w+_)?(DIR|PATH|HOME|CACHE|ROOT|PORT|UID|GID|DEVICES|MODELS?)")
 _NAMED_VOLUME = re.compile(r"[A-Za-z0-9][\w.-]+")
-_DATA_FOLDER = re.compile(
-    r"\.cache|\.ollama|\.triton|huggingface|\$\{(HF_HOME|\w*(MODEL|CACHE|WEIGHTS)\w*)\}|(.*[-_])?(models?|caches?|weights|checkpoints|ggufs?)",
-    re.IGNORECASE,
+_MODEL_FOLDER = re.compile(r"(?i)\$\{\w*(MODEL|WEIGHTS)\w*\}|([^.].*[-_])?(models?|weights|checkpoints|ggufs?)")
+_CACHE_FOLDER = re.compile(
+    r"(?i)\.cache|\.ollama|\.triton|huggingface|\$\{(HF_HOME|\w*CACHE\w*)\}|([^.].*[-_])?caches?"
 )
 _SYSTEM_FOLDER = re.compile(r"/+(etc|proc|sys|dev|run|boot|s?bin|lib\w*|usr|var/+(run|lib/+docker))(/|$)")
 
@@ -57,9 +58,15 @@ def is_named_volume(source: str) -> bool:
 def is_data_folder(path: str) -> bool:
     """A cache or model folder, or something inside one, reached without climbing or passing a private folder."""
     steps = [step for step in path.split("/") if step not in ("", ".")]
-    hidden = any(step.startswith(".") and not _DATA_FOLDER.fullmatch(step) for step in steps)
-    in_system = _SYSTEM_FOLDER.match("/" + "/".join(steps)) and path.startswith("/")
-    return any(map(_DATA_FOLDER.fullmatch, steps)) and not (hidden or in_system or path.endswith(".sock"))
+    others = [step for step in steps if not (_MODEL_FOLDER.fullmatch(step) or _CACHE_FOLDER.fullmatch(step))]
+    private = any(step.startswith(".") or step.endswith(("-packages", ".sock")) for step in others)
+    in_system = path.startswith("/") and _SYSTEM_FOLDER.match("/" + "/".join(steps))
+    return len(others) < len(steps) and not (private or in_system)
+
+
+def is_model_folder(path: str) -> bool:
+    """Where a stranger's files may be written. Not a cache: programs run what they find in theirs."""
+    return is_data_folder(path) and any(map(_MODEL_FOLDER.fullmatch, path.split("/")))
 
 
 def concerns(invocation: Invocation) -> list[str]:

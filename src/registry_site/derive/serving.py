@@ -4,8 +4,15 @@ from registry_site.launch.engine import Stated
 from registry_site.launch.invocation import Invocation
 from registry_site.records.recipe import Serving
 
-_SYNONYMS = {"nextn": "mtp", "off": "none", "no": "none", "false": "none", "disabled": "none"}
-_SPELLED = {"draft": "a draft model", "draft_model": "a draft model", "ngram": "n-gram drafting"}
+UNNAMED_METHODS = ("draft", "on")
+"""They say that speculation is on, and not by which method."""
+_SYNONYMS = {
+    "nextn": "mtp",
+    "draft-model": "draft",
+    **dict.fromkeys(["off", "no", "false", "disabled"], "none"),
+    **dict.fromkeys(["yes", "true", "enabled"], "on"),
+}
+_SPELLED = {"draft": "a draft model", "draft_model": "a draft model", "ngram": "n-gram drafting", "on": "speculation"}
 
 
 def speculative_method(name: str | None) -> str | None:
@@ -14,6 +21,14 @@ def speculative_method(name: str | None) -> str | None:
 
 def speculative_label(method: str) -> str:
     return _SPELLED.get(method, method.upper())
+
+
+def _asks_for_none(invocation: Invocation | None) -> bool:
+    """A flag that is newer than the engine's table may turn speculation on."""
+    if invocation is None or not invocation.whole:
+        return False
+    unknown = (given.name for given in invocation.options.arguments if not given.flag)
+    return not any(name.startswith(("--spec-", "--speculative")) for name in unknown)
 
 
 def serving_facts(declared: Serving, invocation: Invocation | None) -> Serving:
@@ -26,7 +41,7 @@ def serving_facts(declared: Serving, invocation: Invocation | None) -> Serving:
             "tensor_parallel": stated.tensor_parallel or declared.tensor_parallel,
             "max_concurrency": stated.max_concurrency or declared.max_concurrency,
             "kv_dtype": stated.kv_dtype or declared.kv_dtype,
-            "speculative": speculative_method(speculative) or ("none" if invocation and invocation.whole else None),
+            "speculative": speculative_method(speculative) or ("none" if _asks_for_none(invocation) else None),
             "graph_mode": stated.graph_mode or declared.graph_mode,
             "thinking": declared.thinking if stated.thinking is None else stated.thinking,
         }

@@ -1,6 +1,7 @@
 """Images, ports and the options of `docker run`."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from registry_site.launch.flags import Argument, FlagTable, option, switch
@@ -16,13 +17,15 @@ _SWITCHES = (
     "--interactive -i",
     "--tty -t",
     "-it -ti",
-    "-itd -dit -dt -di",
+    "-itd -idt -tid -tdi -dit -dti -dt -td -di -id",
     "--publish-all -P",
     "--no-healthcheck",
     "--oom-kill-disable",
     "--quiet -q",
     "--sig-proxy",
+    "--disable-content-trust",
     "--replace",
+    "--no-hosts",
     "--use-api-socket",
 )
 _ALIASED = (
@@ -78,7 +81,20 @@ def is_loopback(host: str) -> bool:
 
 
 def read_options(container: Container) -> list[Argument]:
-    return list(OPTIONS.read(container.options))
+    return list(_read_options(container.options))
+
+
+@lru_cache(maxsize=256)
+def _read_options(options: tuple[str, ...]) -> tuple[Argument, ...]:
+    return tuple(OPTIONS.read(options))
+
+
+def has_option(container: Container, name: str) -> bool:
+    return any(given.name == name for given in read_options(container))
+
+
+def keeps_entrypoint(container: Container) -> bool:
+    return container.entrypoint is None and not has_option(container, "--entrypoint")
 
 
 def uses_host_network(container: Container) -> bool:

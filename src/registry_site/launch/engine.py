@@ -6,9 +6,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from registry_site.launch.flags import Argument, FlagTable, Role
-from registry_site.records.launch import ESCAPE_OR_REFERENCE
+from registry_site.launch.flags import Argument, Flag, FlagTable, Role
+from registry_site.records.launch import VARIABLE_NAME
 from registry_site.records.problem import Severity
+
+_STRING_OR_REFERENCE = re.compile(rf'"(?:[^"\\]|\\.)*+"?|\$\{{{VARIABLE_NAME}\}}')
+
+
+def _is_off(flag: Flag, env: Mapping[str, str]) -> bool:
+    return flag.takes == "nothing" and env[flag.env or ""] in ("0", "false", "off", "disabled")
 
 
 class Options:
@@ -18,7 +24,7 @@ class Options:
         self.arguments, self.env = tuple(arguments), env
         self.by_name = {argument.name: argument for argument in self.arguments}
         self.by_role = {given.flag.role: given for given in self.arguments if given.flag and given.flag.role}
-        self.from_env = [flag for flag in table.flags if flag.env in env] if env else []
+        self.from_env = [flag for flag in table.flags if flag.env in env and not _is_off(flag, env)] if env else []
 
     def has(self, name: str) -> bool:
         return name in self.by_name or any(name in flag.names for flag in self.from_env)
@@ -85,6 +91,7 @@ class EngineSpec:
     """Where the makers' images listen, if they change the default."""
     positional_model: bool = False
     has_graph_mode: bool = False
+    switch_takes_value: Callable[[str, Version | None], bool] = lambda name, version: False
     removed: Mapping[str, Version] = field(default_factory=dict)
     """Flags, and a version that is known to lack each."""
 
@@ -102,9 +109,11 @@ def scaled_integer(text: str | None, suffixes: Mapping[str, int]) -> int | None:
 
 
 def parse_json(value: str) -> Any:
-    """A launch value as JSON, whatever its references come to hold. Raises ValueError."""
+    """A launch value as JSON. A reference stays in a string, and stands for a number outside one. Raises ValueError."""
+    if "${" in value:
+        value = _STRING_OR_REFERENCE.sub(lambda part: part[0] if part[0].startswith('"') else "1", value)
     try:
-        return json.loads(ESCAPE_OR_REFERENCE.sub("0", value))
+        return json.loads(value)
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
 
@@ -115,6 +124,15 @@ def json_object(value: str | None) -> dict[str, Any]:
     except ValueError:
         return {}
     return parsed if isinstance(parsed, dict) else {}
+
+
+def replace_json_string(value: str, old: str, new: str) -> str:
+    """Wherever it stands and however it is escaped. The rest, references included, stays as written."""
+
+    def replaced(part: re.Match[str]) -> str:
+        return json.dumps(new) if json_object(f'{{"text":{part[0]}}}').get("text") == old else part[0]
+
+    return _STRING_OR_REFERENCE.sub(replaced, value)
 
 
 def keyword(value: object) -> str | None:

@@ -39,6 +39,7 @@ class Flag:
     role: Role | None = None
     env: str | None = None
     repeatable: bool = False
+    json: bool = False
 
 
 def switch(names: str, meaning: str, role: Role | None = None, env: str | None = None) -> Flag:
@@ -55,6 +56,10 @@ def option(
     repeatable: bool = False,
 ) -> Flag:
     return Flag(tuple(names.split()), takes, meaning, role, env, repeatable)
+
+
+def json_option(names: str, meaning: str, role: Role | None = None) -> Flag:
+    return Flag(tuple(names.split()), "one", meaning, role, json=True)
 
 
 def variable(name: str, meaning: str, role: Role | None = None) -> Flag:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from registry_site.launch.docker import ImageName
@@ -15,6 +16,7 @@ from registry_site.records.problem import FieldPath
 _SHELLS = ("sh", "bash", "zsh", "dash")
 _LONGEST_WRAPPER = 12
 _PROGRAMS = [(spec, program) for spec in ENGINES.values() for program in spec.programs]
+_NAMING_FLAGS = ("--alias", "--served-model-name", "--name")
 _FIRST_WORDS = {program[0] for _, program in _PROGRAMS}
 
 
@@ -34,6 +36,8 @@ def find_program(tokens: Sequence[str]) -> Program | None:
     for start, token in enumerate(tokens[:_LONGEST_WRAPPER]):
         if token.startswith("-") and start == 0:
             return None
+        if start and tokens[start - 1] in _NAMING_FLAGS:
+            continue
         if (name := program_name(token)) in _FIRST_WORDS:
             for spec, program in _PROGRAMS:
                 if (name, *tokens[start + 1 : start + len(program)]) == program:
@@ -41,6 +45,7 @@ def find_program(tokens: Sequence[str]) -> Program | None:
     return None
 
 
+@lru_cache(maxsize=256)
 def maker_of(image: str) -> EngineSpec | None:
     name = ImageName.parse(image).name
     return next((spec for spec in ENGINES.values() if re.fullmatch(spec.images, name)), None)
@@ -98,7 +103,7 @@ class Invocation:
 
     @property
     def stated_port(self) -> str | None:
-        with_host = re.search(r"[^:]:(\d+)/?$", self.options.role("host") or "")
+        with_host = re.search(r"(?<!:):(\d+)/?$", self.options.role("host") or "")
         return self.options.role("port") or self.options.value("--port") or (with_host[1] if with_host else None)
 
     @property

@@ -7,29 +7,10 @@ from functools import lru_cache
 
 from registry_site.launch.values import parts, references
 
-_RESERVED_WORDS = frozenset(
-    [
-        "case",
-        "coproc",
-        "do",
-        "done",
-        "elif",
-        "else",
-        "esac",
-        "fi",
-        "for",
-        "function",
-        "if",
-        "in",
-        "select",
-        "then",
-        "time",
-        "until",
-        "while",
-    ]
-)
+_RESERVED_WORD = re.compile("case|coproc|do|done|elif|else|esac|fi|for|function|if|in|select|then|time|until|while")
 _SHELL_OWNED = re.compile(
-    r"_|E?UID|PPID|BASH\w*|SHELLOPTS|GROUPS|RANDOM|SRANDOM|SECONDS|LINENO|OPTIND|HISTCMD|FUNCNAME"
+    r"_|E?UID|PPID|BASH\w*|SHELLOPTS|GROUPS|S?RANDOM|SECONDS|EPOCH\w+|LINENO|OPTIND|HISTCMD|FUNCNAME|DIRSTACK"
+    r"|PIPESTATUS|SHLVL"
 )
 
 
@@ -52,7 +33,7 @@ def command_text(lines: Iterable[Sequence[str]], env: Mapping[str, str]) -> str:
     """A command over continued lines, one for each group of tokens, after its variables."""
     first, *rest = lines
     program = quote(first[0])
-    if first[0] in _RESERVED_WORDS or re.match(r"\w+\+?=|%", program):
+    if _RESERVED_WORD.fullmatch(program) or re.match(r"\w+\+?=", program):
         program = f"'{program[0]}'{program[1:]}"
     head = " ".join([program, *map(quote, first[1:])])
     body = ["  " + " ".join(map(quote, line)) for line in rest]

@@ -43,7 +43,10 @@ class Listing:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self.problems: list[Problem] = []
-        self.settings = next((name for name in SETTINGS_FILES if self._is_sound_file(name)), None)
+        settings = [name for name in SETTINGS_FILES if self._is_sound_file(name)]
+        self.settings = settings[0] if settings else None
+        for other in settings[1:]:
+            self._refuse(other, "duplicate-id", f"{self.settings} holds the settings already", "Keep one of them.")
         self.upstream = UPSTREAM_FILE if self._is_sound_file(UPSTREAM_FILE) else None
         self.hardware, self.models, self.recipes = map(self._records, ("hardware", "models", "recipes"))
         self.measurements = dict(self._measurement_folders())

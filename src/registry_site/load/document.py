@@ -17,7 +17,7 @@ class Document:
         self._keys: dict[int, dict[str, tuple[Any, Any]]] = {}
 
     def place(self, finding: Finding) -> Problem:
-        line, column = self._locate(finding.path, at_key=finding.code == "unknown-key")
+        line, column = self._locate(finding.path, at_key=finding.code == "unknown-key" or "[key]" in finding.path)
         message, hint = (one_line(redact(text)) for text in (finding.message, finding.hint))
         return Problem(self.file, line, column, finding.severity, finding.code, message, hint)
 

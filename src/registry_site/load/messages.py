@@ -51,7 +51,7 @@ def _describe(detail: ErrorDetails, kind: type[BaseModel]) -> Finding:
             return finding("unknown-key", f"{quoted(field)} is not a field", _unknown_key_hint(path, kind))
         case "missing":
             return finding("missing-field", f"`{field}` is required", f"Add it, with a value.{like}")
-        case "literal_error":
+        case "literal_error" if value is not None:
             choices = context["expected"].replace("'", "")
             return finding("bad-choice", f"{field}: {quoted(value)} is not one of the choices", f"Use {choices}.")
         case _ if value is None:
@@ -79,23 +79,23 @@ def _describe(detail: ErrorDetails, kind: type[BaseModel]) -> Finding:
             return finding("out-of-range", f"{field} must be {least}", "Leave out a value that is not known.")
         case "less_than_equal":
             return finding("out-of-range", f"{field} must be at most {context['le']:,.0f}", "Check the unit.")
-    return finding("wrong-shape", f"{field}: {detail['msg'].lower()}, not {_shape(value)}", "Give one plain value.")
+    return finding("wrong-shape", f"{field} cannot be {_shape(value)}", "Give one plain value.")
 
 
 def _shape(value: object) -> str:
-    return "a mapping" if isinstance(value, dict) else "a list" if isinstance(value, list) else "text"
+    return "a mapping" if isinstance(value, dict) else "a list" if isinstance(value, list) else "a single value"
 
 
 def _unknown_key_hint(path: FieldPath, kind: type[BaseModel]) -> str:
     key, fields = str(path[-1]), _model_at(kind, path[:-1]).model_fields
     if len(path) == 1 and key in _DERIVED:
         return f"Remove it: {key} is derived{' from the file name' if key == 'id' else ''}, never typed."
-    if key.isdigit():
-        return "Inside { } or [ ] a comma ends a value. Write the number without it."
+    suggestion = nearest(key, fields)
     for name, field in fields.items():
-        if (inner := model_in(field.annotation)) and key in inner.model_fields and not nearest(key, fields):
+        inner = model_in(field.annotation)
+        if inner and key in inner.model_fields and suggestion not in (f"{key}s", name):
             return f"It belongs under `{name}`. Check the indentation."
-    if suggestion := nearest(key, fields):
+    if suggestion:
         return f"Did you mean `{suggestion}`?"
     return f"The fields here are {', '.join(fields)}."
 

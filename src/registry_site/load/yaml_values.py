@@ -4,7 +4,9 @@ Values are built from the parser's events, so that scalars stay as they were typ
 and the limits hold before anything large is made.
 """
 
+import json
 import re
+from functools import cached_property
 from typing import Any
 
 import yaml
@@ -19,17 +21,32 @@ MOST_VALUES = 100_000
 MOST_CHARACTERS = 4 * 2**20
 Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
+_TOO_DEEP = ("too-deep", f"nesting is over the limit of {MOST_NESTING}", "Flatten the value.")
 _ABSENT = frozenset({"", "~", "null", "Null", "NULL"})
 _MERGE = "<<"
+_COLON = re.compile(r"\s*:")
+_TEXT_TAGS = ("!", "tag:yaml.org,2002:str")
+_JSON_ESCAPE = re.compile(r"\\\\|(\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})")
 _STANDARD_TAG = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|map|seq|timestamp|null|merge)")
 
 
-def parse(text: str) -> Any:
-    """The file's one document, or None if it is empty. Keys with an absent value are left out."""
+def parse(text: str, *, keep_absent: bool = False) -> Any:
+    """The file's one document, or None if it is empty. A key with an absent value is left out, or kept with None."""
     try:
-        return _Builder(text).document()
+        return _Builder(text, keep_absent).document()
     except yaml.YAMLError as error:
-        raise explain(error, text) from None
+        fault = explain(error, text)
+        # The parser reads ahead, and can reach a far higher limit of its own first.
+        if "nesting depth" in str(getattr(error, "problem", "")):
+            fault = Unreadable(*_TOO_DEEP, fault.line, fault.column)
+        raise fault from None
+
+
+def json_as_yaml(text: str) -> str:
+    """JSON writes an emoji as two escapes, which YAML refuses. All else in JSON is YAML already."""
+    if not (text.startswith("{") and "\\u" in text):
+        return text
+    return _JSON_ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"') if escape[1] else escape[0], text)
 
 
 def _refuse(event: Any, code: str, message: str, hint: str) -> Unreadable:
@@ -37,8 +54,8 @@ def _refuse(event: Any, code: str, message: str, hint: str) -> Unreadable:
 
 
 class _Builder:
-    def __init__(self, text: str) -> None:
-        self.next = Parser(text).get_event
+    def __init__(self, text: str, keep_absent: bool) -> None:
+        self.text, self.keep_absent, self.next = text, keep_absent, Parser(text).get_event
         self.anchors: dict[str, tuple[Any, int, int, int]] = {}
         self.values = self.characters = self.deepest = 0
 
@@ -56,8 +73,9 @@ class _Builder:
     def node(self, event: Any, depth: int) -> Any:
         if type(event) is events.AliasEvent:
             return self.alias(event, depth)
+        # Neither a tag nor an anchor is repeated in a message: it may be a password that starts with ! or *.
         if event.tag and not _STANDARD_TAG.fullmatch(event.tag):
-            raise _refuse(event, "yaml-tag", f"the tag {quoted(event.tag)} is not read", "Put the value in quotes.")
+            raise _refuse(event, "yaml-tag", "a ! starts a tag, which is not read", "Put the value in quotes.")
         if event.anchor is None:
             return self.value(event, depth)
         values, characters, deepest, self.deepest = self.values, self.characters, self.deepest, depth
@@ -76,7 +94,7 @@ class _Builder:
         text = event.value
         self.characters += len(text)
         if not event.style:
-            return None if text in _ABSENT else text
+            return None if text in _ABSENT and event.tag not in _TEXT_TAGS else text
         if not text.isprintable() and (control := CONTROL.search(text)):
             message = f"the control character {code_point(control[0])} is not allowed"
             raise _refuse(event, "control-character", message, "Delete it. For a backslash, use 'single quotes'.")
@@ -84,13 +102,13 @@ class _Builder:
 
     def descend(self, event: Any, depth: int) -> None:
         if depth > MOST_NESTING:
-            raise _refuse(event, "too-deep", f"nesting is over the limit of {MOST_NESTING}", "Flatten the value.")
+            raise _refuse(event, *_TOO_DEEP)
         self.deepest = max(self.deepest, depth)
 
     def alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self.anchors:
             hint = "Define the anchor above, not around, its use. If the * is text, put the value in quotes."
-            raise _refuse(event, "bad-anchor", f"no finished anchor is named {quoted(event.anchor)}", hint)
+            raise _refuse(event, "bad-anchor", "no finished anchor has this name", hint)
         value, values, characters, height = self.anchors[event.anchor]
         self.values += values
         self.characters += characters
@@ -123,12 +141,26 @@ class _Builder:
             if key in own:
                 raise _refuse(event, "duplicate-key", f"the key {quoted(key)} is given twice", "Keep one of them.")
             value = self.node(self.next(), depth)
+            if value is None:
+                self.require_colon_after(event)
             if key == _MERGE:
                 merged = _merge(event, value) | merged
             else:
                 own[key] = value
         whole = merged | own if merged else own
-        return {key: value for key, value in whole.items() if value is not None} if None in whole.values() else whole
+        return whole if self.keep_absent else {key: value for key, value in whole.items() if value is not None}
+
+    def require_colon_after(self, key: Any) -> None:
+        """YAML reads {context: 262,144} as a context of 262, and a key 144 that has no value."""
+        line, column = key.end_mark.line, key.end_mark.column
+        if not (line < len(self.lines) and _COLON.match(self.lines[line], column)):
+            message = "inside { } a comma ends a value and a colon needs a space, so this is a key without a value"
+            hint = "Write `key: value`, numbers with no comma (262144, 23.5), and text that holds one in quotes."
+            raise _refuse(key, "split-value", message, hint)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
 
 
 def _merge(event: Any, value: Any) -> dict[str, Any]:

@@ -11,6 +11,8 @@ from registry_site.records.text import INVISIBLE, quoted
 _DECIMAL = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?", re.ASCII)
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:[Tt ]+\d\d?:\d\d[\d:.]* ?(?:[Zz]|UTC|[-+][\d:]+)?)?")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{2,4})")
+_DATE_HINT = "Write it as YYYY-MM-DD: 2026-09-04."
 _NAMED_MONTH = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y")
 _ANSWERS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -19,7 +21,8 @@ def number(value: object) -> object:
     if not isinstance(value, str):
         return value
     text = value.strip()
-    if "." in text and _GROUPED.fullmatch(text):
+    # One comma and no point could be a decimal comma: 5,212.
+    if "," in text and ("." in text or text.count(",") > 1) and _GROUPED.fullmatch(text):
         text = text.replace(",", "")
     if _DECIMAL.fullmatch(text) and math.isfinite(parsed := float(text)):
         return parsed
@@ -32,6 +35,8 @@ def number(value: object) -> object:
 def whole_number(value: object) -> object:
     if not isinstance(value, str):
         return value
+    if value.isascii() and value.isdigit() and len(value) < 16:
+        return int(value)
     text = value.strip()
     if "," in text and _GROUPED.fullmatch(text):
         text = text.replace(",", "")
@@ -56,21 +61,29 @@ def yes_or_no(value: object) -> object:
 def day(value: object) -> object:
     if not isinstance(value, str):
         return value
-    text, hint = value.strip(), "Write it as YYYY-MM-DD: 2026-09-04."
+    text = value.strip()
     if match := _YEAR_FIRST.fullmatch(text):
-        try:
-            return datetime.date(int(match[1]), int(match[3]), int(match[4]))
-        except ValueError:
-            raise Invalid("bad-date", f"the date {quoted(value)} is not in the calendar", hint) from None
+        return _in_calendar(value, int(match[1]), int(match[3]), int(match[4]))
+    if match := _YEAR_LAST.fullmatch(text):
+        smaller, larger = sorted((int(match[1]), int(match[2])))
+        if len(match[3]) < 4 or smaller < larger <= 12:
+            message = f"the date {quoted(value)} is ambiguous: which is the day, and which the month?"
+            raise Invalid("ambiguous-date", message, _DATE_HINT)
+        return _in_calendar(value, int(match[3]), smaller, larger)
     words = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|[,.-]", " ", text[:60]).replace("Sept ", "Sep ").split()
     for form in _NAMED_MONTH:
         try:
             return datetime.datetime.strptime(" ".join(words), form).date()
         except ValueError:
             continue
-    if re.fullmatch(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}", text):
-        raise Invalid("ambiguous-date", f"the date {quoted(value)} is ambiguous: day first, or month first?", hint)
-    raise Invalid("bad-date", f"{quoted(value)} is not a date", hint)
+    raise Invalid("bad-date", f"{quoted(value)} is not a date", _DATE_HINT)
+
+
+def _in_calendar(typed: str, year: int, month: int, day: int) -> datetime.date:
+    try:
+        return datetime.date(year, month, day)
+    except ValueError:
+        raise Invalid("bad-date", f"the date {quoted(typed)} is not in the calendar", _DATE_HINT) from None
 
 
 def web_address(value: str) -> str:
@@ -79,8 +92,8 @@ def web_address(value: str) -> str:
         parts = urlsplit(text)
         well_formed = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
     except ValueError:
-        parts, well_formed = urlsplit(""), False
-    if "@" in parts.netloc:
+        well_formed = False
+    if re.match(r"[^/]*//[^/?#]*@", text):
         raise Invalid("bad-url", "the URL has a user name, which hides its real host", "Remove all up to the @.")
     if not well_formed or re.search(r"[\s\\]", text) or INVISIBLE.search(text):
         raise Invalid("bad-url", f"{quoted(value)} is not an http(s) URL", hint)

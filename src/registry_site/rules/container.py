@@ -1,6 +1,5 @@
 """The container starts the image that it names, and its server can be reached."""
 
-import re
 from collections.abc import Iterator
 
 from registry_site.derive.facts import Facts
@@ -14,18 +13,21 @@ _HERE = ("launch", "container")
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    invocation = facts.invocation
-    if invocation is None or (container := invocation.launch.container) is None:
-        return
-    yield from _options(container)
-    image = docker.ImageName.parse(container.image)
-    if not image.digest and re.search("nightly", image.tag or ""):
+    invocation, image = facts.invocation, docker.ImageName.parse(facts.recipe.image or "")
+    container = invocation.launch.container if invocation else None
+    if not image.digest and "nightly" in (image.tag or ""):
+        path = (*_HERE, "image") if container else ("engine", "image")
         hint = "Name a release, or keep a copy of the image and pin that by its digest."
-        yield Finding(
-            (*_HERE, "image"), "nightly-image", "nightly tags get removed, and the recipe with them", hint, "warning"
-        )
-    if invocation.spec and not (invocation.launch.partial or docker.uses_host_network(container)):
-        yield from _reach(invocation, container)
+        yield Finding(path, "nightly-image", "nightly tags get removed, and the recipe with them", hint, "warning")
+    if invocation and container:
+        yield from _options(container)
+        if invocation.spec and not (invocation.launch.partial or _shares_a_network(container)):
+            yield from _reach(invocation, container)
+
+
+def _shares_a_network(container: Container) -> bool:
+    networks = [given.value or "" for given in docker.read_options(container) if given.name == "--network"]
+    return any(network == "host" or network.startswith("container:") for network in networks)
 
 
 def _options(container: Container) -> Iterator[Finding]:
@@ -36,7 +38,9 @@ def _options(container: Container) -> Iterator[Finding]:
             yield Finding(path, "positional-option", message, "Put the image in `image` and its arguments in `args`.")
         elif not given.values and (given.flag is None or given.flag.takes != "nothing") and " " not in given.typed:
             message = f"{quoted(given.typed)} has no value, so Docker could take the next token for it"
-            yield Finding(path, "missing-value", message, "Add its value. Write a switch as --name=true.")
+            yield Finding(
+                path, "missing-value", message, "Give its value as the next item. Write a switch as --name=true."
+            )
 
 
 def _reach(invocation: Invocation, container: Container) -> Iterator[Finding]:
@@ -47,11 +51,12 @@ def _reach(invocation: Invocation, container: Container) -> Iterator[Finding]:
         given = options.by_role.get("host")
         # An image from elsewhere may set the address through a variable of its own.
         certain = options.has_role("host") or invocation.in_makers_image
+        setting = "Set OLLAMA_HOST to" if "OLLAMA_HOST" in options.env else "Pass --host"
         yield Finding(
-            invocation.path_to(given.position) if given else ("launch", "args"),
+            invocation.path_to(given.position) if given else ("launch", "env" if options.has_role("host") else "args"),
             "container-loopback",
             "the server listens only on the container's own loopback, where a published port cannot reach it",
-            "Pass --host 0.0.0.0, and keep it private with `ports: [127.0.0.1:PORT:PORT]`.",
+            f"{setting} 0.0.0.0, and keep it private with `ports: [127.0.0.1:PORT:PORT]`.",
             "error" if certain else "warning",
         )
     inside = [mapping.inside.partition("/")[0] for mapping in docker.port_mappings(container)]

@@ -11,16 +11,20 @@ from registry_site.records.problem import Finding
 from registry_site.records.secrets import is_key_flag
 from registry_site.records.text import quoted
 
+_ANSWERS = ("true", "false", "on", "off", "0", "1")
+
 
 def check(facts: Facts) -> Iterator[Finding]:
     invocation, engine = facts.invocation, facts.recipe.engine
     if invocation is None or (spec := invocation.spec) is None:
         return
     traps = [*_literal_keys(invocation), *_repeats(invocation)]
-    # A fork or a wrapper script may read its flags differently.
+    # A wrapper script may read its flags differently, and so may a fork, which gets only warnings.
     if spec.name == engine.name and (invocation.program or invocation.direct):
         version = parse_version(engine.version)
-        traps += [*_values(invocation), *_removed(invocation, spec, version), *spec.traps(invocation.options, version)]
+        found = [*_values(invocation, spec, version), *_removed(invocation, spec, version)]
+        found += spec.traps(invocation.options, version)
+        traps += [trap._replace(severity="warning") for trap in found] if engine.repo else found
     for trap in traps:
         path = invocation.path_to(trap.argument.position) if trap.argument else ("launch", "env")
         yield Finding(path, trap.code, trap.message, trap.hint, trap.severity)
@@ -44,24 +48,27 @@ def _repeats(invocation: Invocation) -> Iterator[Trap]:
         seen[given.name] = given
 
 
-def _values(invocation: Invocation) -> Iterator[Trap]:
-    arguments = invocation.options.arguments
+def _values(invocation: Invocation, spec: EngineSpec, version: Version | None) -> Iterator[Trap]:
+    arguments, model = invocation.options.arguments, invocation.model_argument
     for given, following in zip(arguments, [*arguments[1:], None], strict=False):
         if given.flag is None:
             continue
+        loose = following if following and not following.name and following is not model else None
         if given.flag.takes in ("one", "several") and not given.values:
-            yield Trap(
-                given,
-                "missing-value",
-                f"{quoted(given.typed)} needs a value",
-                "Add it as the next item.",
-                "error" if given.flag.role else "warning",
-            )
-        elif given.flag.takes == "nothing" and invocation.spec and invocation.spec.name != "ollama":
-            value = given.value or (following.value if following and not following.name else None)
-            if value and value.lower() in ("true", "false", "on", "off", "0", "1"):
+            message, hint = f"{quoted(given.typed)} needs a value", "Add it as the next item."
+            yield Trap(given, "missing-value", message, hint, "error" if given.flag.role else "warning")
+        elif given.flag.takes == "nothing" and _answer_to(given, following) in _ANSWERS:
+            if not spec.switch_takes_value(given.name, version):
                 hint = "Remove the value. To turn the switch off, leave it out or use its --no- form."
                 yield Trap(given, "switch-with-value", f"{quoted(given.typed)} is a switch, and takes no value", hint)
+        elif loose and spec.name != "ollama":
+            message = f"this item follows {quoted(given.typed)}, but is neither its value nor a flag"
+            hint = "Inside [ ] a comma ends an item: put a value such as '1,1' in quotes."
+            yield Trap(loose, "stray-argument", message, hint, "warning")
+
+
+def _answer_to(switch: Argument, following: Argument | None) -> str:
+    return (switch.value or (following.value if following and not following.name else None) or "").lower()
 
 
 def _removed(invocation: Invocation, spec: EngineSpec, version: Version | None) -> Iterator[Trap]:

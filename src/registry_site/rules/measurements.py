@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from registry_site.derive.facts import Facts
 from registry_site.records.problem import Finding
 
-_HINT = (
-    "Check it against its source: a total belongs in decode_tps_total. Until then it is shown but counts for nothing."
-)
+_HINT = "Check it against its source. As it stands, it is shown but counts for nothing."
+_TOTALS = " The speed of all streams together belongs in decode_tps_total."
 
 
 def check(facts: Facts) -> Iterator[Finding]:
     for evidence in facts.evidence:
         for position, reason in enumerate(evidence.suspicions):
             if reason:
-                yield Finding(
-                    ("points", position), "suspect-point", f"suspect point: {reason}", _HINT, "warning", evidence.name
-                )
+                message, hint = f"suspect point: {reason}", _HINT + (_TOTALS if "ceiling" in reason else "")
+                yield Finding(("points", position), "suspect-point", message, hint, "warning", evidence.name)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from registry_site.derive.facts import Facts
-from registry_site.launch.docker import ImageName
+from registry_site.launch.docker import ImageName, keeps_entrypoint
 from registry_site.launch.engines import ENGINES
 from registry_site.launch.invocation import Invocation, find_program, maker_of, program_name
 from registry_site.records.problem import Finding, nearest
@@ -21,7 +21,8 @@ def check(facts: Facts) -> Iterator[Finding]:
     if invocation is None:
         return
     container = invocation.launch.container
-    started = invocation.program.spec if invocation.program else container and maker_of(container.image)
+    by_image = container and keeps_entrypoint(container) and not invocation.launch.command and maker_of(container.image)
+    started = invocation.program.spec if invocation.program else by_image
     if name in ENGINES and started and started.name != name:
         message = f"the engine is {name}, but the launch starts {started.name}"
         yield Finding(("engine", "name"), "engine-contradicts-launch", message, "Correct one of the two.")
@@ -53,7 +54,7 @@ def _entrypoint(invocation: Invocation) -> Iterator[Finding]:
             f"{quoted(twice)} is named twice",
             "Remove the second.",
         )
-    if container is None or container.entrypoint is not None or not (maker := maker_of(container.image)):
+    if container is None or not keeps_entrypoint(container) or not (maker := maker_of(container.image)):
         return
     image = ImageName.parse(container.image)
     starts_server = re.fullmatch(maker.image_starts_server, f"{image.name}:{image.tag or ''}")
@@ -62,7 +63,8 @@ def _entrypoint(invocation: Invocation) -> Iterator[Finding]:
         message = (
             f"the image's entrypoint already starts the server, so {quoted(' '.join(tokens[:repeated]))} is doubled"
         )
-        kept = tokens[repeated - (maker.name == "ollama") : repeated + 1]
+        # A flag is left out of the hint, because its value may be a key.
+        kept = [token for token in tokens[repeated - (maker.name == "ollama") : repeated + 1] if token[:1] != "-"]
         hint = f"Remove it, so that the command reads {quoted(' '.join(['…', container.image, *kept]), 200)}."
         yield Finding(invocation.path_to(0), "doubled-entrypoint", message, hint)
     if maker.name == "sglang" and invocation.direct and not program and not invocation.launch.partial:

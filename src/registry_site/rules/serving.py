@@ -1,9 +1,11 @@
 """What the record declares agrees with its launch, and the launch with its rig."""
 
+import re
 from collections.abc import Iterator
 
 from registry_site.derive.facts import Facts
-from registry_site.derive.serving import speculative_method
+from registry_site.derive.fit import TENSOR_PARALLEL_ENGINES
+from registry_site.derive.serving import UNNAMED_METHODS, speculative_method
 from registry_site.records.problem import Finding
 from registry_site.records.text import quoted
 
@@ -20,7 +22,12 @@ _SAME = {"none": "eager", "off": "eager", "disabled": "eager", "bfloat16": "bf16
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    rig, invocation = facts.recipe.hardware, facts.invocation
+    yield from _contradictions(facts)
+    yield from _parallelism(facts)
+
+
+def _contradictions(facts: Facts) -> Iterator[Finding]:
+    invocation = facts.invocation
     for field in _STATED_BY_FLAGS if invocation else ():
         declared, stated = getattr(facts.recipe.serving, field), invocation and getattr(invocation.stated, field)
         if declared is not None and stated is not None and not _agree(field, declared, stated):
@@ -32,17 +39,23 @@ def check(facts: Facts) -> Iterator[Finding]:
                 message,
                 f"Remove it: the launch already says it.{per_request}",
             )
-    wanted = max(invocation.stated.devices if invocation else 1, facts.serving.tensor_parallel or 1)
+
+
+def _parallelism(facts: Facts) -> Iterator[Finding]:
+    rig, tensor = facts.recipe.hardware, facts.serving.tensor_parallel or 1
+    wanted = max(facts.invocation.stated.devices if facts.invocation else 1, tensor)
+    hint = "hardware.count is all devices, over all machines."
     if wanted > rig.count:
         message = f"its parallelism takes {wanted} devices, but the rig has {rig.count}"
-        yield Finding(
-            ("hardware", "count"), "too-few-devices", message, "hardware.count is all devices, over all machines."
-        )
+        yield Finding(("hardware", "count"), "too-few-devices", message, hint)
     if rig.nodes > rig.count:
         message = f"{rig.nodes} machines cannot share {rig.count} devices"
-        yield Finding(
-            ("hardware", "nodes"), "too-few-devices", message, "hardware.count is all devices, over all machines."
-        )
+        yield Finding(("hardware", "nodes"), "too-few-devices", message, hint)
+    heads = facts.model.attention and facts.model.attention.kv_heads
+    if heads and heads % tensor and tensor % heads and facts.recipe.engine.name in TENSOR_PARALLEL_ENGINES:
+        message = f"the model's {heads} KV heads cannot be shared evenly among {tensor} tensor-parallel devices"
+        hint = "Check the tensor-parallel size. Pipeline parallelism takes any number of devices."
+        yield Finding(("hardware", "count"), "uneven-heads", message, hint, "warning")
 
 
 def _agree(field: str, declared: object, stated: object) -> bool:
@@ -50,10 +63,8 @@ def _agree(field: str, declared: object, stated: object) -> bool:
         return declared == stated
     if field == "speculative":
         ours, theirs = speculative_method(declared) or "", speculative_method(stated) or ""
-        return (
-            ours != "none"
-            if theirs == "draft"
-            else ours == theirs or theirs.endswith(f"_{ours}") or ours in theirs.split(",")
-        )
+        if "none" in (ours, theirs):
+            return ours == theirs
+        return bool({ours, theirs} & set(UNNAMED_METHODS)) or ours == theirs or ours in re.split("[,_-]", theirs)
     shorter, longer = sorted((_SAME.get(name, name).replace("-", "_") for name in (declared, stated)), key=len)
     return shorter == longer or (field == "kv_dtype" and longer.startswith(f"{shorter}_"))

@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 from pydantic import BaseModel
 
 from registry_site.derive.facts import Facts
 from registry_site.load.messages import model_in
+from registry_site.load.record_file import MOST_PROBLEMS_A_FILE
 from registry_site.records.problem import Finding, nearest
 from registry_site.records.recipe import Recipe
 from registry_site.records.text import quoted
 
 
 def check(facts: Facts) -> Iterator[Finding]:
+    return islice(_check(facts), MOST_PROBLEMS_A_FILE)
+
+
+def _check(facts: Facts) -> Iterator[Finding]:
     for path in facts.recipe.unknown:
         steps = path.replace("[", ".").replace("]", "").split(".")
         if ".".join(step for step in steps if not step.isdecimal()) not in field_paths():
@@ -37,11 +43,8 @@ def field_paths(kind: type[BaseModel] = Recipe) -> frozenset[str]:
 
 
 def _is_stated(facts: Facts, steps: list[str]) -> bool:
-    return (
-        bool(facts.invocation)
-        and steps[0] == "serving"
-        and getattr(facts.invocation and facts.invocation.stated, steps[-1], None) is not None
-    )
+    stated = facts.invocation.stated._asdict() if facts.invocation and steps[0] == "serving" else {}
+    return stated.get(steps[-1]) is not None
 
 
 def _has_value(value: object, steps: list[str]) -> bool:
@@ -52,5 +55,5 @@ def _has_value(value: object, steps: list[str]) -> bool:
     if not isinstance(value, BaseModel):
         return value is not None and value != {}
     if not steps:
-        return bool(value.model_fields_set)
+        return any(_has_value(value, [name]) for name in value.model_fields_set)
     return steps[0] in value.model_fields_set and _has_value(getattr(value, steps[0]), steps[1:])

@@ -12,7 +12,7 @@ from registry_site.launch.engine import (
     positive_integer,
     thinking_in,
 )
-from registry_site.launch.flags import Argument, FlagTable, option, switch
+from registry_site.launch.flags import Argument, FlagTable, json_option, option, switch
 from registry_site.records.text import quoted
 
 FLAGS = FlagTable(
@@ -83,7 +83,7 @@ FLAGS = FlagTable(
         switch("--no-mmproj-offload", "Keeps the image part in system memory."),
         switch("--jinja", "Uses the model's own chat template, which tool calls need."),
         option("--chat-template-file", "A chat template other than the model's own."),
-        option("--chat-template-kwargs", "Default settings for the chat template, as JSON."),
+        json_option("--chat-template-kwargs", "Default settings for the chat template, as JSON."),
         option("--reasoning -rea", "Whether the model thinks before it answers."),
         option("--reasoning-format", "How thinking is separated from the answer."),
         option("--reasoning-budget", "The most tokens of thinking."),
@@ -124,14 +124,25 @@ def _context(options: Options) -> int | None:
     context, slots = options.count("context"), options.count("concurrency")
     if per_slot := positive_integer(options.value("--kv-unified-per-slot")):
         return min(per_slot, context or per_slot)
-    if context and slots and not options.has("--kv-unified"):
-        return context // slots or None
-    return context
+    if _shares_context(options):
+        return context
+    return (context // slots or None) if context and slots else None
+
+
+def _shares_context(options: Options) -> bool:
+    """Slots that the server chooses itself share one pool. Of -kvu and -no-kvu, the last wins."""
+    if options.role("concurrency") in (None, "-1"):
+        return True
+    switches = [given.name for given in options.arguments if given.name in ("--kv-unified", "--no-kv-unified")]
+    return switches[-1] == "--kv-unified" if switches else options.has("--kv-unified")
 
 
 def _kv_dtype(options: Options) -> str | None:
-    keys, values = keyword(options.value("--cache-type-k")), keyword(options.value("--cache-type-v"))
-    return keys if keys == values else f"{keys or 'f16'}/{values or 'f16'}"
+    keys, values = options.value("--cache-type-k"), options.value("--cache-type-v")
+    if not (keys or values):
+        return None
+    keys, values = keyword(keys or "f16"), keyword(values or "f16")
+    return keys if keys == values else keys and values and f"{keys}/{values}"
 
 
 def _stated(options: Options) -> Stated:
@@ -160,7 +171,7 @@ def _flash_attention_traps(given: Argument, version: Version | None) -> Iterator
 
 
 def _traps(options: Options, version: Version | None) -> Iterator[Trap]:
-    if (context := options.role("context")) and not re.fullmatch(r"[0-9]+|.*\$\{.*", context):
+    if (context := options.role("context")) and not re.fullmatch(r"-?[0-9]+|.*\$\{.*", context):
         message = f"llama.cpp reads only the digits of the context {quoted(context)}, and says nothing"
         yield Trap(options.by_role.get("context"), "bad-context", message, "Write it in digits: 32768.")
     if flash_attention := options.by_name.get("--flash-attn"):

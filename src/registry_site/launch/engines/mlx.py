@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from registry_site.launch.engine import EngineSpec, Options, Stated, Trap, Version, json_object, thinking_in
-from registry_site.launch.flags import FlagTable, option, switch
+from registry_site.launch.flags import FlagTable, json_option, option, switch
 
 FLAGS = FlagTable(
     [
@@ -18,7 +18,7 @@ FLAGS = FlagTable(
         switch("--pipeline", "Splits the model over machines by layer."),
         switch("--trust-remote-code", "Runs Python code that comes with the weights.", "remote-code"),
         option("--chat-template", "A chat template other than the model's own."),
-        option("--chat-template-args", "Default settings for the chat template, as JSON."),
+        json_option("--chat-template-args", "Default settings for the chat template, as JSON."),
         option("--temp", "Sampling: higher is more varied."),
         option("--top-k", "Sampling: keeps this many of the likeliest tokens."),
         option("--top-p", "Sampling: keeps the likeliest tokens up to this total probability."),

@@ -44,4 +44,5 @@ SPEC = EngineSpec(
     image_starts_server="ollama/ollama:.*",
     image_host="0.0.0.0",
     positional_model=True,
+    switch_takes_value=lambda name, version: True,
 )

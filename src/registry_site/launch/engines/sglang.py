@@ -11,7 +11,7 @@ from registry_site.launch.engine import (
     scaled_integer,
     thinking_in,
 )
-from registry_site.launch.flags import FlagTable, option, switch
+from registry_site.launch.flags import FlagTable, json_option, option, switch
 from registry_site.records.text import quoted
 
 FLAGS = FlagTable(
@@ -63,8 +63,8 @@ FLAGS = FlagTable(
         option("--tool-call-parser", "Turns this model's tool calls into the API's form."),
         option("--reasoning-parser", "Separates this model's thinking from its answer."),
         option("--chat-template", "A chat template other than the model's own."),
-        option("--default-chat-template-kwargs", "Default settings for the chat template, as JSON."),
-        option("--json-model-override-args", "Changes to the model's configuration, as JSON."),
+        json_option("--default-chat-template-kwargs", "Default settings for the chat template, as JSON."),
+        json_option("--json-model-override-args", "Changes to the model's configuration, as JSON."),
         switch("--enable-metrics", "Publishes Prometheus metrics."),
         switch("--enable-cache-report", "Reports cached prompt tokens in each reply's usage."),
         option("--config", "Reads further flags from a file, which this page cannot show.", "hides-flags"),

@@ -12,7 +12,7 @@ from registry_site.launch.engine import (
     scaled_integer,
     thinking_in,
 )
-from registry_site.launch.flags import FlagTable, option, switch, variable
+from registry_site.launch.flags import Argument, FlagTable, json_option, option, switch, variable
 from registry_site.records.text import quoted
 
 FLAGS = FlagTable(
@@ -46,13 +46,14 @@ FLAGS = FlagTable(
         option("--block-size", "Tokens in each block of the KV cache."),
         option("--cpu-offload-gb", "Weights to keep in system memory, for each device."),
         option("--swap-space", "System memory for requests that were set aside."),
+        option("--device", "The kind of device to run on."),
         option("--dtype", "The number format of activations and unquantized weights."),
         option("--quantization -q", "The quantization method, if the weights do not say."),
         option("--load-format", "The file format to load weights from."),
         option("--download-dir", "Where fetched weights are kept."),
-        option("--hf-overrides", "Changes to the model's configuration, as JSON."),
+        json_option("--hf-overrides", "Changes to the model's configuration, as JSON."),
         switch("--trust-remote-code", "Runs Python code that comes with the weights.", "remote-code"),
-        option("--speculative-config -sc", "Speculative decoding: drafts tokens, then checks them in one step."),
+        json_option("--speculative-config -sc", "Speculative decoding: drafts tokens, then checks them in one step."),
         option("--spec-method", "The method of speculative decoding."),
         option("--spec-model", "The weights that draft tokens.", "draft"),
         option("--spec-tokens", "Tokens drafted in each step."),
@@ -75,11 +76,11 @@ FLAGS = FlagTable(
         switch("--enable-auto-tool-choice", "Lets the model decide when to call a tool."),
         option("--tool-call-parser", "Turns this model's tool calls into the API's form."),
         option("--reasoning-parser", "Separates this model's thinking from its answer."),
-        option("--reasoning-config", "The marks that open and close thinking, as JSON."),
+        json_option("--reasoning-config", "The marks that open and close thinking, as JSON."),
         option("--chat-template", "A chat template other than the model's own."),
-        option("--default-chat-template-kwargs", "Default settings for the chat template, as JSON."),
+        json_option("--default-chat-template-kwargs", "Default settings for the chat template, as JSON."),
         option("--generation-config", "Where default sampling settings come from."),
-        option("--override-generation-config", "Default sampling settings, as JSON."),
+        json_option("--override-generation-config", "Default sampling settings, as JSON."),
         option("--seed", "The seed for sampling."),
         switch("--enable-prompt-tokens-details", "Reports cached prompt tokens in each reply's usage."),
         switch("--enable-force-include-usage", "Reports token counts with every reply."),
@@ -94,6 +95,7 @@ FLAGS = FlagTable(
         option("--worker-cls", "Loads a Python class as the worker.", "unsafe"),
         option("--worker-extension-cls", "Loads a Python class into the worker.", "unsafe"),
         option("--scheduler-cls", "Loads a Python class as the scheduler.", "unsafe"),
+        json_option("--kv-transfer-config", "Hands the KV cache to a connector, which can be any code.", "unsafe"),
         option("--log-config-file", "Configures logging from a file, which can load code.", "unsafe"),
         option("--tool-server", "Lets the model run tools on this machine or another.", "unsafe"),
         option("--allowed-local-media-path", "Lets clients read files from this folder.", "unsafe"),
@@ -110,10 +112,15 @@ _GRAPHS_BY_LEVEL = {"0": "eager", "1": "piecewise", "2": "full_and_piecewise", "
 
 def _settings(options: Options, name: str) -> dict[str, Any]:
     """A JSON flag's settings. Dotted flags replace the JSON form, wherever they stand."""
+    prefix = f"{name}."
     dotted = {
-        key.partition(".")[2]: given.value for key, given in options.by_name.items() if key.startswith(f"{name}.")
+        key.removeprefix(prefix): _typed(given) for key, given in options.by_name.items() if key.startswith(prefix)
     }
     return dotted or json_object(options.value(name))
+
+
+def _typed(dotted: Argument) -> object:
+    return {"true": True, "false": False}.get(dotted.value or "", dotted.value)
 
 
 def _graph_mode(options: Options) -> str | None:
@@ -145,19 +152,19 @@ def _stated(options: Options) -> Stated:
 
 
 def _traps(options: Options, version: Version | None) -> Iterator[Trap]:
-    context = options.by_role.get("context")
-    if (
-        context
-        and (value := context.value)
-        and not (scaled_integer(value, _SUFFIXES) or value in ("-1", "auto") or "${" in value)
-    ):
-        yield Trap(context, "bad-context", f"vLLM rejects the context {quoted(value)}", "Write it in digits: 32768.")
+    context = options.role("context")
+    if context and not (scaled_integer(context, _SUFFIXES) or context.lower() in ("-1", "auto") or "${" in context):
+        message = f"vLLM rejects the context {quoted(context)}"
+        yield Trap(options.by_role["context"], "bad-context", message, "Write it in digits: 32768.")
     if tensor := options.by_name.get("--tp"):
         yield Trap(tensor, "rejected-flag", "vLLM has no `--tp`", "Write -tp or --tensor-parallel-size.")
-    for name in dict.fromkeys(name.partition(".")[0] for name in options.by_name if "." in name):
-        if whole := options.by_name.get(name):
-            message = f"vLLM drops this JSON, because dotted {quoted(name)} flags replace it"
+    for name, given in options.by_name.items():
+        if "." in name and (whole := options.by_name.get(name.partition(".")[0])):
+            message = f"vLLM drops this JSON, because dotted {quoted(whole.name)} flags replace it"
             yield Trap(whole, "dotted-replaces-json", message, "Put all the settings in one form.", "warning")
+        if "." in name and given.value in ("True", "False"):
+            message = f"vLLM reads {given.value} after a dotted flag as text, which counts as true"
+            yield Trap(given, "boolean-as-text", message, "Write true or false, in lower case.", "warning")
     if "VLLM_PORT" in options.env and not options.has_role("port"):
         hint = "To change the port that clients use, pass --port."
         yield Trap(None, "internal-port", "VLLM_PORT sets vLLM's internal port, not the HTTP port", hint, "warning")
@@ -180,5 +187,6 @@ SPEC = EngineSpec(
     image_starts_server=r"vllm/vllm-openai(-cpu|-rocm)?:.*",
     positional_model=True,
     has_graph_mode=True,
+    switch_takes_value=lambda name, version: name == "--enable-chunked-prefill" and (version or ()) < (0, 9),
     removed=dict.fromkeys(["--swap-space", "--rope-scaling", "--disable-log-requests"], (0, 35)),
 )

@@ -1,0 +1,171 @@
+"""The checklist, and caveats."""
+
+import pytest
+
+from facts import DENSE, LLAMA_IMAGE, VLLM_IMAGE, facts, published, recipe, run
+from registry_site.records.upstream import Upstream
+from scratch import PINNED, REVISION
+
+MAIN = {"repo": "a/b", "revision": REVISION}
+DRAFT = {"role": "draft", "repo": "a/d", "revision": REVISION}
+GGUF = MAIN | {"file": "m.gguf"}
+
+
+def passes(id, written, *runs, **options):
+    [check] = [check for check in facts(written, *runs, **options).checks if check.id == id]
+    assert check.passed == (check.remedy is None)
+    return check.passed
+
+
+def docker(args="a/b", *options, env=None, mount=None, target="/data", **fields):
+    mounts = [{"source": mount, "target": target}] if mount else []
+    return recipe("vllm", args, env=env, container={"image": VLLM_IMAGE, "options": options, "mounts": mounts} | fields)
+
+
+def test_a_recipe_is_validated_until_its_launch_changes(scratch):
+    assert (scratch.recipe(PINNED).status, scratch.recipe().run) == ("candidate", None)
+    scratch.measure()
+    assert scratch.recipe(PINNED + "summary: New words\n").status == "validated"
+    assert REVISION in scratch.recipe().run.shell
+    withdrawn = scratch.recipe(PINNED + "withdrawn: It crashes\n")
+    assert (withdrawn.status, withdrawn.run, scratch.catalog().rows) == ("withdrawn", None, [])
+    changed = scratch.recipe(PINNED.replace("8192", "4096"))
+    assert [check.id for check in changed.checks if not check.passed] == ["completion", "speed"]
+
+
+@pytest.mark.parametrize(
+    ("id", "written", "passed"),
+    [
+        ("launch", recipe("vllm", "a/b"), True),
+        ("launch", recipe(), False),
+        ("launch", recipe("vllm", "a/b", launch={"partial": True}), False),
+        ("launch", recipe("vllm", "a/b", launch={"requires": [{"what": "a patch"}]}), False),
+        ("weights-pinned", recipe("vllm", "A/B", weights=[MAIN, {"role": "base"}]), True),
+        ("weights-pinned", recipe("vllm", "/m/", weights=[MAIN | {"path": "/m"}]), True),
+        ("weights-pinned", recipe("vllm", "a/b"), False),
+        ("weights-pinned", recipe("vllm", "a/b", weights=[MAIN | {"revision": "main"}]), False),
+        ("weights-pinned", recipe("vllm", "a/other --served-model-name a/b", weights=[MAIN]), False),
+        ("weights-pinned", recipe("vllm", "a/other --model a/b", weights=[MAIN]), False),
+        ("weights-pinned", recipe("vllm", f"a/b --revision {'f' * 40}", weights=[MAIN]), False),
+        ("weights-pinned", recipe("vllm", "a/b --spec-model a/d", weights=[MAIN, DRAFT]), True),
+        ("weights-pinned", recipe("vllm", "a/b --spec-model a/d", weights=[MAIN]), False),
+        ("weights-pinned", recipe("vllm", "a/b", weights=[MAIN, DRAFT]), False),
+        ("weights-pinned", recipe("llama.cpp", "-m ~/models/m.gguf", weights=[GGUF]), True),
+        ("weights-pinned", recipe("llama.cpp", "-hf a/b:Q4_K_M", weights=[MAIN]), False),
+        ("weights-pinned", recipe("llama.cpp", "-hf a/b -hff other.gguf", weights=[GGUF]), False),
+        ("weights-pinned", recipe("llama.cpp", "-hf a/other -m m.gguf", weights=[GGUF]), False),
+        ("weights-pinned", recipe("llama.cpp", "-mu https://example.org/models/m.gguf", weights=[GGUF]), False),
+        ("weights-pinned", recipe("ollama", "a/b", weights=[MAIN]), False),
+        ("runtime-pinned", docker(), True),
+        *(
+            ("runtime-pinned", recipe({"name": "vllm", "version": "0.24.0"}, "a/b", container=f"a/b:{tag}"), False)
+            for tag in ("latest", "nightly-0123abc", "v0.24.0")
+        ),
+        *(("runtime-pinned", recipe({"name": "x", "version": v}), True) for v in ("0.24.0", "b9222", "0.2rc1.dev7+g1")),
+        *(("runtime-pinned", recipe({"name": "x", "version": v}), False) for v in ("latest", "0.24.x", ">=0.24", None)),
+        ("runtime-pinned", recipe({"name": "x", "commit": "0123abc"}), True),
+        ("runtime-pinned", recipe({"name": "x", "commit": "main"}), False),
+        ("graph-mode", recipe("sglang", "a/b"), False),
+        ("graph-mode", recipe("sglang", "a/b", serving={"graph_mode": "full"}), True),
+        ("graph-mode", recipe("vllm", "a/b --enforce-eager"), True),
+        ("graph-mode", recipe("llama.cpp"), True),
+    ],
+)
+def test_checks_of_the_record(id, written, passed):
+    assert passes(id, written) is passed
+
+
+@pytest.mark.parametrize(
+    ("points", "fields", "completion", "speed"),
+    [
+        ([50], {}, False, True),
+        ([50], {"checks": {"chat": True}}, True, True),
+        ([50], {"checks": {"chat": True}, "fingerprint": None}, False, False),
+        ([{"ttft_ms": 9, "failed": 0}], {}, True, False),
+        ([{"ttft_ms": 9, "failed": 0}, {"ttft_ms": 9, "failed": 1}], {}, False, False),
+    ],
+)
+def test_checks_of_the_evidence(points, fields, completion, speed):
+    measurement = run(*points, of=recipe(), **fields)
+    assert [passes(id, recipe(), measurement) for id in ("completion", "speed")] == [completion, speed]
+
+
+SAFE = [
+    docker("a/b", "--gpus", "all", "--ipc=host", "--shm-size", "16g", "--ulimit", "memlock=-1", "--rm"),
+    docker("a/b", "--device", "/dev/kfd", "--device=/dev/dri", "--group-add", "video"),
+    docker("a/b --trust-remote-code --api-key ${KEY}", env={"HF_TOKEN": "${HF_TOKEN}", "VLLM_API_KEY": "${KEY}"}),
+    docker("${MODEL_DIR}/m --port ${PORT}", env={"PYTHONUNBUFFERED": "1", "NODE_RANK": "0"}),
+    *(docker(mount=source) for source in ("hf-cache", "~/.cache/huggingface", "/mnt/llm-models/a", "${HF_HOME}")),
+]
+UNSAFE = [
+    *(recipe("vllm", "a/b", command=command) for command in ("sudo vllm serve", "bash -c", "./start.sh")),
+    recipe("other", "a/b", command="other"),
+    *(
+        docker("a/b", *option.split())
+        for option in ("--privileged", "-v /:/h", "-e A=b", "--device /dev/sda", "--pid=host")
+    ),
+    *(
+        docker(mount=source)
+        for source in ("/", "~/", "/var/run/docker.sock", "~/.ssh", "~/models/../.ssh", "/etc/cache")
+    ),
+    docker(mount="~/venv/lib/site-packages/vllm/models"),
+    docker(mount="~/models", target="/usr/lib/python3"),
+    *(docker(env={name: "a"}) for name in ("LD_PRELOAD", "PYTHONPATH", "NODE_OPTIONS", "HF_ENDPOINT")),
+    *(docker(f"a/b {flag} x") for flag in ("--middleware", "--middle", "--worker_cls", "--new-plugin", "--config")),
+    docker("a/b --served-model-name ${HF_TOKEN}"),
+    docker(env={"NOTE": "${HF_TOKEN}"}),
+    recipe("llama.cpp", "-m m", env={"LLAMA_ARG_TOOLS": "all"}),
+]
+
+
+@pytest.mark.parametrize("written", SAFE)
+def test_what_serving_needs_is_safe(written):
+    assert passes("safe-launch", written)
+
+
+@pytest.mark.parametrize("written", UNSAFE)
+def test_anything_else_takes_approval(written):
+    assert [passes("safe-launch", written, approved=approved) for approved in (False, True)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        (docker(), []),
+        *((recipe(quantization=name), ["low-bit"]) for name in ("Q2_K", "UD-IQ3_XXS", "EXL3 3.0 bpw", "1.58-bit")),
+        *((recipe(quantization=name), []) for name in ("Q4_K_M", "EXL3", "EXL3 3.5 bpw", "NVFP4")),
+        (recipe(weights=[{"license": "Other"}]), ["license-unclear"]),
+        (recipe(weights=[{"params_b": 4}]), ["pruned"]),
+        (recipe(weights=[{"offloaded_gb": 4}]), ["cpu-offload"]),
+        (recipe(caveats=["loud fans", "Experimental"]), ["experimental", "loud fans"]),
+        (docker("a/b --trust_remote_code"), ["remote-code"]),
+        (recipe("vllm", "'vllm serve --trust-remote-code'", command="bash -c"), ["remote-code"]),
+        (docker("a/b --no-trust-remote-code", "--privileged=false"), []),
+        (docker("a/b", "--privileged"), ["privileged"]),
+        (docker("a/b", "-v", "/:/host"), ["privileged"]),
+        (docker(image="docker.io/vllm/vllm-openai:latest"), ["unpinned-image"]),
+        (recipe({"name": "vllm", "image": "a/vllm-openai"}), ["third-party-image", "unpinned-image"]),
+        (docker(ports=["8000:8000"]), ["open-port"]),
+        (docker("a/b", "-P"), ["open-port"]),
+        (docker("a/b", "--network", "host"), ["open-port"]),
+        (docker(ports=["127.0.0.1:8000:8000"]), []),
+        (docker("a/b --api-key ${KEY}", ports=["8000:8000"]), []),
+        (recipe("vllm", "a/b"), ["open-port"]),
+        (recipe("sglang", "a/b"), []),
+        (recipe("llama.cpp", "-m m", container=LLAMA_IMAGE), []),
+        (recipe("ollama", "m", env={"OLLAMA_HOST": "0.0.0.0"}), ["open-port"]),
+    ],
+)
+def test_caveats(written, expected):
+    assert [caveat.id for caveat in published(written).caveats] == expected
+
+
+def test_caveats_from_the_model_and_from_upstream():
+    gone = {"checked": "2026-09-04", "state": "not-visible"}
+    upstream = Upstream(hub={"a/b": gone}, images={VLLM_IMAGE: gone})
+    written, model = (
+        recipe("vllm", "a/b", container=VLLM_IMAGE, weights=[MAIN]),
+        DENSE.model_copy(update={"license": None}),
+    )
+    caveats = published(written, model=model, upstream=upstream).caveats
+    assert [caveat.id for caveat in caveats] == ["weights-gone", "image-gone", "license-unclear"]
