@@ -1,4 +1,5 @@
 import json
+import subprocess
 from typing import get_args
 
 import pytest
@@ -6,7 +7,7 @@ import pytest
 import sample_logs as logs
 from registry_site.cli.add_measurement import add_measurement
 from registry_site.records.measurement import Workload
-from scratch import PINNED, TOKEN, cli
+from scratch import PINNED, PROGRAM, TOKEN, cli
 
 
 @pytest.fixture
@@ -96,6 +97,12 @@ def test_an_impossible_speed_is_pointed_out(add):
 def test_a_missing_file_or_recipe(tmp_path):
     assert "absent.log" in cli("add", "measurement", tmp_path / "absent.log", "--dry-run", expect=1).stderr
     assert "--recipe" in cli("add", "measurement", "-", stdin=logs.MLX, expect=2).stderr
+
+
+def test_closed_standard_input():
+    command = ["bash", "-c", '"$@" <&-', "bash", *PROGRAM, "add", "measurement", "-", "--dry-run"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.startswith("error: Standard input is closed")) == (1, True)
 
 
 def test_every_workload_can_be_chosen():

@@ -101,6 +101,7 @@ def test_a_long_document_is_read_whole():
         (logs.LLAMA_BENCH_ROW | {"avg_ts": 1e12}, "decode_tps is impossible"),
         (logs.LLAMA_BENCH_ROW | {"n_prompt": "4 096"}, "token counts cannot be read"),
         ("| test | t/s |\n| pp512 | 1 234.5 ± 1.0 |\n", "has no speed"),
+        ("| test | t/s |\n| tg128 (c4) | 90.0 |\n", "neither pp nor tg"),
         (json.dumps(logs.PAYLOAD)[:-30], "cut off"),
     ],
 )
@@ -115,8 +116,8 @@ def test_a_refusal_names_its_cause_and_the_formats(log, cause):
     [
         (lambda: b" " * (MOST_BYTES + 1), "limit of 50 MiB"),
         (lambda: LLAMA_BENCH + LLAMA_BENCH.splitlines(keepends=True)[2] * 5000, "limit of 5,000 points"),
-        (lambda: '{"avg_ts":' * 200_000, "nested too deeply"),
-        (lambda: '{"avg_ts":x' * 10_001, "limit of 10,000 pieces of broken JSON"),
+        (lambda: '{"tokSOut":' * 200_000, "nested too deeply"),
+        (lambda: '{"tokSOut":x' * 10_001, "limit of 10,000 pieces of broken JSON"),
         (lambda: LLAMA_BENCH.replace("900.50", "1,234"), "ambiguous"),
     ],
 )

@@ -69,6 +69,8 @@ def _read(file: str) -> list["Run"]:
     from registry_site.intake.benchmarks import read_runs
     from registry_site.intake.benchmarks.log import Log
 
+    if file == "-" and not sys.stdin:
+        raise Refusal("Standard input is closed. Name the log's file in place of -.")
     if file == "-" and sys.stdin.isatty():
         say("Paste the benchmark's output, then press Ctrl-D (on Windows, Ctrl-Z and Enter).", to_stderr=True)
     with click.open_file(file, "rb") as stream:

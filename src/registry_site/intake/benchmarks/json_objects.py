@@ -21,7 +21,7 @@ _LONGEST_WORD = len("-Infinity") + 3
 def objects(log: Log, *keys: str) -> Iterator[tuple[int, Fields]]:
     """The outermost objects that have all the keys, each with the offset of its document. Name the rarest first."""
     marker = f'"{keys[0]}"'
-    if marker not in log.text:
+    if not all(f'"{key}"' in log.text for key in keys):
         return
     position, next_marker, broken = 0, -1, 0
     while True:

@@ -72,5 +72,5 @@ def method_named(name: object) -> str:
 
 
 def settings_remark(fields: Mapping[str, object], allowed: Iterable[str]) -> list[str]:
-    stated = [shareable(f"{name} {value[:60]}") for name in allowed if (value := text(fields.get(name)))]
+    stated = [shareable(f"{name} {value}")[:80] for name in allowed if (value := text(fields.get(name)))]
     return [f"Settings: `{', '.join(stated)}`."] if stated else []

@@ -23,6 +23,8 @@ def read(log: Log) -> Iterator[Result]:
             if (test := _TEST.fullmatch(row["test"])) and (test[1] or test[2]):
                 prompt, output, depth = (int(size or 0) for size in test.groups())
                 yield _result(offset, table.start, row, prompt, output, depth, Figure(*mean_and_spread(row["t/s"])))
+            else:
+                log.warn(offset, "Left out a row whose test is neither pp nor tg.")
     for table in tables(log, "avg_ts", "n_prompt", "n_gen"):
         yield from (_from_fields(offset, row) for offset, row in table.rows())
     yield from (_from_fields(*found) for found in objects(log, "avg_ts", "n_prompt", "n_gen"))

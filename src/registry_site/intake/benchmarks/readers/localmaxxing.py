@@ -22,7 +22,7 @@ FORMATS = "LocalMaxxing: payloads, run files and API rows in JSON"
 _IN_PROCESS = re.compile(r"llama-(?:bench(?!y)|batched-bench|cli)|mlx_lm[. ](?:benchmark|generate)")
 _END_TO_END = re.compile(r"vllm bench|bench(?:mark)?_(?:serving|throughput)")
 _CHUNKS_PROMPTS = re.compile(r"llama|lm[ -]?studio", re.IGNORECASE)
-_SMALLEST_CHUNK = 128
+_SMALLEST_CHUNK = 512
 _SHORTEST_TTFT_MS = 5
 _CANONICAL_PROMPTS: dict[str, Workload] = {"canonical:reasoning-v1": "reasoning", "canonical:code-v1": "code"}
 _ENGINE = ("engineName", "engineVersion", "quantization", "backend")
@@ -32,7 +32,7 @@ _HARDWARE = ("gpuName", "gpuCount", "chipVariant", "cpu")
 def read(log: Log) -> Iterator[Result]:
     for offset, row in objects(log, "tokSOut"):
         # An API row nests what a payload keeps flat.
-        run = row | mapping(row.get("model")) | mapping(row.get("engine")) | mapping(row.get("hardware"))
+        run = mapping(row.get("model")) | mapping(row.get("engine")) | mapping(row.get("hardware")) | row
         if "hfId" in run or "engineName" in run:
             yield _result(offset, run, mapping(run.get("engineFlags")))
 
