@@ -123,7 +123,8 @@ def _say_outcome(root: Path, id: str, written: list[str], address: str, named_ro
     published = as_it_stands(root, id)
     say(f"Wrote {written[0]}: {published.title}")
     for name in written[1:]:
-        say(f"Wrote {name}, as the model is new. Add its params_b and license if you know them.")
+        say(f"Wrote {name}, as the model is new: add its params_b if you know it.")
+        say("  If it is a known model under another name, delete both files and pass --model.")
     say()
     say_checklist(published)
     elsewhere = ["--root", str(named_root)] if named_root else []

@@ -15,7 +15,7 @@ _SCHEMAS = {
 }
 _WIDTH = 110
 _PLAIN_NUMBER = re.compile(r"(0|-?[1-9][0-9]{0,14})(\.[0-9]{0,8}[1-9])?")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_DATES = ("date", "captured_at")
 # YAML 1.2 editors take these for numbers, though PyYAML does not.
 _NUMBER_ELSEWHERE = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|0o[0-7]+")
 _ALWAYS_BLOCKS = ("args", "env", "launch", "container", "unknown", "sources", "weights", "points", "mounts", "scores")
@@ -37,11 +37,15 @@ def _node(value: Any, key: str, top: bool = False) -> yaml.Node:
     if isinstance(value, dict) and key in ("source", "sources") and set(value) == {"url"}:
         return _scalar(value["url"])
     if isinstance(value, dict):
-        pairs = [(_scalar(name), _node(item, name if key != "env" else "")) for name, item in value.items()]
+        pairs = [
+            (_scalar(name), _node(item, "" if key in ("env", "unknown") else name)) for name, item in value.items()
+        ]
         return yaml.MappingNode("tag:yaml.org,2002:map", pairs, flow_style=not top and _fits_a_line(value, key))
     if isinstance(value, list):
         items = [_node(item, key if key == "sources" else f"{key}[]") for item in value]
         return yaml.SequenceNode("tag:yaml.org,2002:seq", items, flow_style=_fits_a_line(value, key))
+    if key in _DATES:
+        return yaml.ScalarNode("tag:yaml.org,2002:timestamp", value)
     return _scalar(value)
 
 
@@ -56,7 +60,7 @@ def _scalar(value: Any) -> yaml.ScalarNode:
     if isinstance(value, bool):
         return yaml.ScalarNode("tag:yaml.org,2002:bool", str(value).lower())
     text = str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
-    if not isinstance(value, str) or _PLAIN_NUMBER.fullmatch(text) or _DATE.fullmatch(text):
+    if not isinstance(value, str) or _PLAIN_NUMBER.fullmatch(text):
         return yaml.ScalarNode(yaml.resolver.Resolver().resolve(yaml.ScalarNode, text, (True, False)), text)  # type: ignore[no-untyped-call]
     style = "|" if "\n" in text else "'" if _NUMBER_ELSEWHERE.fullmatch(text) else None
     return yaml.ScalarNode("tag:yaml.org,2002:str", text, style=style)

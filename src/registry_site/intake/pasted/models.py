@@ -31,13 +31,17 @@ def slug(text: str) -> str:
 
 
 def infer_model(names: Sequence[str], served_names: Sequence[str], known: Mapping[str, Model]) -> ModelChoice | None:
-    """Only a repository, or a name that gives a size, is telling enough to make a new model."""
-    telling = next((name for name in names if "/" in name or _SIZE.search(name)), None)
+    telling = next((name for name in names if _is_telling(name)), None)
     # A fine-tune is often served under its original's name, or kept in its folder.
     for name in names[: names.index(telling) + 1] if telling else (*names, *served_names):
         if found := _known(name, known):
             return found
     return _new(telling) if telling else None
+
+
+def _is_telling(name: str) -> bool:
+    """Enough to make a new model from: a repository, or a name with a size, or with a version and a quantization."""
+    return "/" in name or bool(_SIZE.search(name) or (QUANTIZATION.search(name) and re.search(r"\d", _original(name))))
 
 
 def named_model(typed: str, known: Mapping[str, Model]) -> ModelChoice:

@@ -26,7 +26,7 @@ _VERSION_IN_TAG = re.compile(r"^v?(\d+\.\d+\.\d+(?:\.?(?:post|rc)\d+)?)(?:-|$)|-
 _HINTS = {
     "invalid-json": "Put it inside one pair of single quotes, with double quotes around its keys and texts.",
     "joined-tokens": "Give the flag and its value as two arguments.",
-    "missing-value": "Add it.",
+    "stray-value": "Check the command for a lost flag or lost quotes.",
     "no-program": "Name the program after the image: python3 -m sglang.launch_server.",
     "container-loopback": "Pass --host 0.0.0.0, and keep it private with -p 127.0.0.1:PORT:PORT.",
     "too-few-devices": 'Count all devices in --hardware, as in "2x 3090".',
@@ -93,8 +93,7 @@ def _refuse_errors(findings: list[Finding]) -> None:
 
 
 def _sentence(finding: Finding) -> str:
-    own = _HINTS.get(finding.code) if finding.severity == "error" else None
-    return f"{finding.message}. {own or finding.hint}".replace(" as two items", " as two arguments")
+    return f"{finding.message}. {_HINTS.get(finding.code, finding.hint)}"
 
 
 def default_id(recipe: Recipe) -> str:

@@ -18,6 +18,7 @@ _PLAIN_SPACES = str.maketrans(ODD_SPACES, " " * len(ODD_SPACES))
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z~]")
 _ENTITIES = {"&quot;": '"', "&#34;": '"', "&#39;": "'", "&#x27;": "'", "&lt;": "<", "&gt;": ">", "&amp;": "&"}
 _FENCE = re.compile(r"[ \t]*+(?:`{3,}+|~{3,}+) ?([\w+-]*+)(?: +[\w{]+=.*)?[ \t]*")
+_COMMAND_HAS_BEGUN = re.compile(r"\\$|(?<!\w)'[^']*+\Z", re.MULTILINE)
 _OTHER_LANGUAGES = ("json", "jsonc", "python", "py", "js", "javascript", "toml", "log", "diff", "dockerfile")
 _LONG_DASH = re.compile(r"(-?[–—―−][-–—―−]?)([A-Za-z][\w.-]*+|[\d.]++$)")
 _TABLES = [docker.OPTIONS, *(spec.flags for spec in ENGINES.values())]
@@ -48,8 +49,8 @@ def code_blocks(text: str, repairs: Repairs) -> list[tuple[int, str]]:
         repairs.note("Removed the > that starts each line.")
         lines = [line.lstrip(">").removeprefix(" ") for line in lines]
     fences = [(number, fence[1].lower()) for number, line in enumerate(lines) if (fence := _FENCE.fullmatch(line))]
-    # After a continued line, a fence is more likely part of a chat template, or one whose opening was not copied.
-    if fences and not any(line.endswith("\\") for line in lines[: fences[0][0]]):
+    # Once a command has begun, a fence is part of a chat template, or one whose opening was not copied.
+    if fences and not _COMMAND_HAS_BEGUN.search("\n".join(lines[: fences[0][0]])):
         ends = [*(number for number, _ in fences[1::2]), len(lines)]
         blocks = [
             (start + 2, "\n".join(lines[start + 1 : end]))

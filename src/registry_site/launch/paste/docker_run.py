@@ -13,7 +13,7 @@ from registry_site.records.problem import Refusal
 from registry_site.records.text import quoted
 
 RUNNERS = ("docker", "podman", "nerdctl", "nvidia-docker")
-_RARE_SWITCHES = ("--disable-content-trust", "--env-host", "--no-hosts", "--rmi", "--tls-verify", "--http-proxy")
+_RARE_SWITCHES = ("--env-host", "--rmi", "--tls-verify", "--http-proxy")
 _SHORT_OPTIONS = re.compile(r"-([ditPq]*+)(?:([acehlmpuvw])=?(.*))?", re.DOTALL)
 _VOLUME = re.compile(r"((?:[A-Za-z]:(?=[\\/]))?+[^:]++):([^:]++)(?::(ro|rw|cached|delegated))?")
 _MOUNT_KEYS = {"src": "source", "dst": "target", "destination": "target", "ro": "readonly"}

@@ -17,6 +17,7 @@ from registry_site.records.problem import Refusal
 from registry_site.records.text import quoted
 
 MOST_CHARACTERS = 65_536
+_MOST_WORDS = 2000
 _DOCKER_ONLY = ("--gpus", "--ipc", "--shm-size", "--rm", "--runtime", "--network", "--privileged", "--entrypoint")
 
 
@@ -36,6 +37,8 @@ def finish(script: Script) -> Pasted:
     if script.others:
         lines = list(dict.fromkeys(str(line) for line, _ in script.others))
         repairs.note(f"Left out other commands (line {', '.join(lines[:8])}{', …' if lines[8:] else ''}).")
+    if any(option.startswith("--env-file") for option in draft.options):
+        repairs.note("Kept --env-file, whose variables cannot be seen. List those that matter under `launch.env`.")
     variables = script.variables
     for name in variables.values:
         if name.isupper() and not (name in variables.used or name in variables.exported or name in draft.env):
@@ -65,8 +68,9 @@ def _the_server(script: Script) -> list[Draft]:
 def _invocation(draft: Draft, script: Script) -> Invocation:
     parts = (draft.tokens, draft.env, draft.env.values(), draft.options, draft.ports, [draft.image or ""])
     size = sum(len(text) + 1 for part in parts for text in part) + sum(len(str(volume)) for volume in draft.volumes)
-    if size > MOST_CHARACTERS:
-        raise Refusal(f"The command on line {draft.line} is over the limit of {MOST_CHARACTERS:,} characters.")
+    if size > MOST_CHARACTERS or sum(map(len, parts)) > _MOST_WORDS:
+        limit = f"{MOST_CHARACTERS:,} characters or {_MOST_WORDS:,} words"
+        raise Refusal(f"The command on line {draft.line} is over the limit of {limit}.")
     hide_secrets(draft, script.variables.repairs)
     hide_home(draft, script.variables.repairs)
     for name in draft.env:

@@ -9,7 +9,7 @@ from registry_site.launch.flags import FlagTable
 from registry_site.launch.paste import marks
 from registry_site.launch.paste.draft import Draft
 from registry_site.launch.paste.repairs import Repairs
-from registry_site.records.secrets import find_secret, is_key_flag, is_secret_name
+from registry_site.records.secrets import find_secret, find_secrets, is_key_flag, is_secret_name
 
 _IN_A_VALUE = re.compile(
     r"(?P<label>://)[^\s/@:]*+:[^\s/@]++(?=@)|(?P<query>[?&](?:token|key|api_key)=)[^&\s\x01]++"
@@ -28,7 +28,7 @@ def hide_secrets(draft: Draft, repairs: Repairs) -> None:
 
     def without_secrets(value: str) -> str:
         value = _IN_A_VALUE.sub(lambda found: found[found.lastindex or 0] + hidden("SECRET"), value)
-        while found := find_secret(value):
+        for found in reversed(list(find_secrets(value))):
             name = "HF_TOKEN" if found[0].startswith("hf_") else "SECRET"
             end = len(value) if found[0].startswith("-----") else found.end()
             value = value[: found.start()] + (found["label"] or "") + hidden(name) + value[end:]

@@ -18,8 +18,6 @@ from registry_site.records.problem import Refusal
 from registry_site.records.text import quoted
 
 _DEEPEST_SHELL = 3
-_MOST_STATEMENTS = 2000
-_MOST_VARIABLES = 500
 _NESTING = {"if": 1, "for": 1, "while": 1, "until": 1, "case": 1, "fi": -1, "done": -1, "esac": -1}
 _NO_EFFECT = ("set", "echo", "printf", ":", "true", "sleep", "wait", "@echo", "pause", "ulimit")
 _LOOKS_LIKE_AN_ARGUMENT = re.compile(r"[\w-]+/[\w.:@/-]+(?<!\.sh)(?<!\.py)|\{.+|[\d.]+|.*\.gguf")
@@ -33,13 +31,12 @@ class Script:
     others: list[tuple[int, list[str]]] = field(default_factory=list)
     """The commands that are not servers, each with its line."""
     _nesting: int = 0
-    _statements: int = 0
 
     def read(self, text: str, dialect: Dialect = BASH, first_line: int = 1) -> None:
         previous, could_go_on = Statement(0), False
         statements = StatementReader(text, dialect, self.variables, first_line)
         for statement in statements:
-            self._count(statement)
+            self.variables.budget.spend("commands", not statement.is_prose)
             statement.words = mend_words(statement.words, self.variables.repairs)
             if could_go_on and _is_rest_of(previous, statement):
                 raise Refusal(_why_cut_short(previous, statement))
@@ -55,8 +52,7 @@ class Script:
         """Keeps it if it runs a server."""
         repairs = self.variables.repairs
         if (text := shell_script(draft.tokens)) is not None:
-            variables = Variables(repairs, dict(draft.env), dict.fromkeys(draft.env), in_container=True)
-            inner = self._inner(variables, text, draft.line)
+            inner = self._inner(self.variables.for_inner_shell(draft.env, in_container=True), text, draft.line)
             if not inner.servers:
                 return False
             if inner.others or len(inner.servers) > 1 or inner.servers[0].image:
@@ -69,14 +65,6 @@ class Script:
             draft.tokens, draft.env = unwrapped[0], draft.env | unwrapped[1]
         return self._add(draft)
 
-    def _count(self, statement: Statement) -> None:
-        self._statements += not statement.is_prose
-        if self._statements > _MOST_STATEMENTS or len(self.variables.values) > _MOST_VARIABLES:
-            raise Refusal(
-                f"By line {statement.line}, the text is over the limit of {_MOST_STATEMENTS:,} commands or "
-                f"{_MOST_VARIABLES} variables. Paste only the part that starts the server."
-            )
-
     def _follow(self, statement: Statement, conditional: bool) -> bool:
         """True if the statement is a launch, or the start of one."""
         words, variables = statement.words, self.variables
@@ -84,18 +72,24 @@ class Script:
             variables.assign(words[0], marks.unknown("condition", statement.line))
         elif words[:1] == ["unset"]:
             for name in words[1:]:
-                variables.values[name] = ""
+                variables.assign(name, "")
                 variables.exported.pop(name, None)
         elif not words or words[0] in DECLARATIONS:
-            for name, value in statement.assignments.items():
-                variables.assign(name, marks.unknown("condition", statement.line) if conditional else value)
-            if words[:1] == ["export"] or "-x" in words or variables.exports_all:
-                variables.exported |= dict.fromkeys([*statement.assignments, *words[1:]])
+            self._declare(statement, conditional)
         elif words[0] == "set" and words[1:2] in (["-a"], ["+a"]):
             variables.exports_all = words[1] == "-a"
         elif words[0] not in _NO_EFFECT:
             return self._command(statement)
         return False
+
+    def _declare(self, statement: Statement, conditional: bool) -> None:
+        words, variables = statement.words, self.variables
+        named = [word.partition("=") for word in words[1:] if not word.startswith("-")]
+        assignments = statement.assignments | {name: value for name, equals, value in named if equals}
+        for name, value in assignments.items():
+            variables.assign(name, marks.unknown("condition", statement.line) if conditional else value)
+        if words[:1] == ["export"] or "-x" in words or variables.exports_all:
+            variables.export([*assignments, *(name for name, _, _ in named)])
 
     def _command(self, statement: Statement) -> bool:
         line, repairs = statement.line, self.variables.repairs
@@ -103,7 +97,7 @@ class Script:
         own = {name: marks.one_field(value) for name, value in statement.assignments.items()}
         env = self.variables.environment | own | given
         if (text := shell_script(words)) is not None:
-            inner = self._inner(Variables(repairs, dict(env), dict.fromkeys(env)), text, line)
+            inner = self._inner(self.variables.for_inner_shell(env, in_container=False), text, line)
             self.servers += inner.servers
             self.others += inner.others
             return bool(inner.servers)
@@ -113,6 +107,9 @@ class Script:
             is_server = self.add_container(draft)
             if is_server and program_name(words[0]) != "docker":
                 repairs.note(f"Recorded `{program_name(words[0])} run` as `docker run`.")
+            for name in env if is_server else ():
+                if name not in draft.env and name not in self.variables.used:
+                    repairs.note(f"Left out {quoted(name)}: no -e passes it into the container.")
         else:
             is_server = self._add(Draft(line, _chat_in_container(words) or words, env))
         if is_server and statement.stray:
@@ -127,10 +124,8 @@ class Script:
     def _inner(self, variables: Variables, text: str, line: int) -> "Script":
         if self.depth >= _DEEPEST_SHELL:
             raise Refusal(f"Line {line} nests shells over the limit of {_DEEPEST_SHELL}.")
-        inner = Script(variables, self.depth + 1, _statements=self._statements)
-        variables.expanded = self.variables.expanded
+        inner = Script(variables, self.depth + 1)
         inner.read(variables.counted(text), BASH, line)
-        self._statements, self.variables.expanded = inner._statements, variables.expanded
         if inner.servers:
             variables.repairs.note("Left out the shell that only starts the server.")
         return inner

@@ -12,7 +12,9 @@ from registry_site.launch.paste.draft import Draft
 # These change where or how fast the server runs, so they stay in its command.
 _LAUNCHER = re.compile(r"numactl|taskset|chrt|mpirun|srun|mlx\.launch|toolbox|distrobox|apptainer|singularity|.*\.sh")
 _OTHER_PROGRAM = re.compile(r"(ba|z|da)?sh|python|sleep|tail|nvidia-smi|ray|hf|vllm|sglang|ollama|llama-[a-z-]+|bench")
-_CLIENT = re.compile(r"vllm bench|bench (serve|latency|throughput)|bench_serving|benchmark_serving|llama-(batched-)?bench|mlx_lm[. ]benchmark")
+_CLIENT = re.compile(
+    r"vllm bench|bench (serve|latency|throughput)|bench_serving|benchmark_serving|llama-(batched-)?bench|mlx_lm[. ]benchmark"
+)
 _CHAT = re.compile(r"llama-(cli|run|completion)|vllm (chat|complete)|mlx_lm[. ](generate|chat)|llama\.cpp:light")
 _IN_IMAGE_NAME = {"vllm": "vllm", "sglang": "sglang", "ollama": "ollama", "llama.cpp": r"llama[._-]?(cpp|server)"}
 _NO_SERVER = (

@@ -21,11 +21,14 @@ _PROMPTS = (
     r"➜ {1,2}\S{1,200} (?:git:\S{1,200} )?(?:✗ )?",
     r"PS(?: [^>\n]{0,200})?>|[A-Z]:\\[^>\n ]{0,200}>",
     r"!(?=[a-z.])",
+    r"(?:[A-Za-z][\w ]{0,40}:|\d\d?\.) (?=docker run |vllm serve |sglang serve |llama-server -|ollama run )",
 )
 _PROMPT = re.compile(rf"(?:\([\w. -]{{1,60}}\) ?){{0,3}}(?:{'|'.join(_PROMPTS)})")
 _CONTINUATION_PROMPT = re.compile(r"(?:>>?|More\?|∙) ")
 _PROSE_OR_LOG = re.compile(
-    r"(?:(?!Set )[A-Z][A-Za-z'’]*+(?:[,:.!]| (?![-=])|$)|\(\w+ pid=|\[?\d{4}-\d\d-\d\d|\*\*|[a-z_]++: ).*", re.MULTILINE
+    r"(?:(?!Set )[A-Z][A-Za-z0-9'’]*+(?:[,.!]|:?$|:? (?![-=]))|\d\d?\. |\*\*"
+    r"|\(\w+ pid=|\[?\d{4}-\d\d-\d\d|[a-z_]++: ).*",
+    re.MULTILINE,
 )
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*+)(\+?)=", re.ASCII)
 _HEREDOC = re.compile(r"""<<-? ?['"\\]?(\w++)['"]?""")
@@ -60,7 +63,10 @@ class StatementReader:
         self.reader = WordReader(text, dialect, variables, first_line)
         self.variables, self.repairs = variables, variables.repairs
         escape, space = re.escape(dialect.escape), f"[ \t{ODD_SPACES}]"
-        self._continuation = re.compile(rf"{escape}(?P<space>{space}*+)(?:\n|\Z)|{escape}{space}++(?P<comment>#)?")
+        # Markdown doubles a backslash, and a copy from JSON has \n for a line break.
+        self._continuation = re.compile(
+            rf"{escape}(?P<damage>{escape}?{space}*+)(?:\n|\Z)|{escape}n?{space}++(?P<comment>#)?"
+        )
         self.server_is_running = False
         """Then, in text copied from a terminal, a line without a prompt is its output."""
         self._prompted = self._in_output = False
@@ -125,11 +131,11 @@ class StatementReader:
                 f"The comment after the {escape} on line {reader.line} ends the command, so it ran without the lines "
                 "after it, and its benchmark may not match them. Remove the comment, or those lines."
             )
-        if continuation["space"] is None:
+        if continuation["damage"] is None:
             self.repairs.note(f"Removed a {escape} whose line break was lost.")
-        elif continuation["space"]:
-            self.repairs.note(f"Removed the spaces after a {escape}.")
-        prompt = reader.sees(_CONTINUATION_PROMPT) if continuation["space"] is not None else None
+        elif continuation["damage"]:
+            self.repairs.note(f"Removed what stood after the {escape} that ends a line.")
+        prompt = reader.sees(_CONTINUATION_PROMPT) if continuation["damage"] is not None else None
         if prompt and (self._prompted or reader.text[prompt.end() : prompt.end() + 40].lstrip().startswith("-")):
             reader.take(_CONTINUATION_PROMPT)
             self.repairs.note("Removed the prompt.")

@@ -3,12 +3,11 @@
 from dataclasses import dataclass, field
 
 from registry_site.launch.paste import marks
+from registry_site.launch.paste.budget import Budget
 from registry_site.launch.paste.repairs import Repairs
-from registry_site.records.problem import Refusal
 from registry_site.records.secrets import is_secret_name
 from registry_site.records.text import quoted
 
-_MOST_EXPANDED_CHARACTERS = 4 * 2**20
 _WINDOWS_NAMES = {"userprofile": "HOME", "home": "HOME", "pwd": "PWD", "cd": "PWD"}
 
 
@@ -17,6 +16,7 @@ class Variables:
     """A variable that the text does not set is the reader's, except in a container."""
 
     repairs: Repairs
+    budget: Budget = field(default_factory=Budget)
     values: dict[str, str] = field(default_factory=dict)
     exported: dict[str, None] = field(default_factory=dict)
     in_container: bool = False
@@ -24,7 +24,9 @@ class Variables:
     before_command: dict[str, str] = field(default_factory=dict)
     """The assignments that start the statement being read, which see one another."""
     used: set[str] = field(default_factory=set)
-    expanded: int = 0
+
+    def for_inner_shell(self, env: dict[str, str], in_container: bool) -> "Variables":
+        return Variables(self.repairs, self.budget, dict(env), dict.fromkeys(env), in_container or self.in_container)
 
     @property
     def environment(self) -> dict[str, str]:
@@ -34,12 +36,15 @@ class Variables:
         if is_secret_name(name) and value and not marks.is_reference(value):
             self.repairs.note(f"Replaced a secret with ${{{name}}}.")
             value = marks.reference(name)
+        self.budget.spend("variables", name not in self.values)
         self.values[name] = self.counted(value)
 
+    def export(self, names: list[str]) -> None:
+        self.budget.spend("variables", len(set(names) - self.exported.keys() - self.values.keys()))
+        self.exported |= dict.fromkeys(names)
+
     def counted(self, value: str) -> str:
-        self.expanded += len(value)
-        if self.expanded > _MOST_EXPANDED_CHARACTERS:
-            raise Refusal(f"The variables expand past the limit of {_MOST_EXPANDED_CHARACTERS:,} characters.")
+        self.budget.spend("characters of expanded variables", len(value))
         return value
 
     def value(self, name: str, line: int, on_windows: bool = False) -> str:

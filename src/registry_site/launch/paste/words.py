@@ -18,8 +18,8 @@ _TILDE = re.compile(rf"~(?=[/\\:{_END}]|\Z)")
 _WINDOWS_PATH = re.compile(
     rf"(?:[A-Za-z]:|\.\.?(?=\\\w)|[\w.-]++(?=(?:\\[\w.-]++)++(?<=\.gguf|.\.exe)))\\[^{_END}'\"]++"
 )
-_PLACEHOLDER = re.compile(r"<[A-Za-z][\w ./:-]{0,60}(?<![ \d])>|(?<!\S)(?:\.\.\.|…)(?!\S)")
-_BRACES = re.compile(rf"""\{{(?:(?P<json> ?["'])|[^{_END}{{}},'"]*+,)""")
+_PLACEHOLDER = re.compile(r"<[A-Za-z][\w ./:-]{0,60}(?<! )(?<! \d)>|(?<!\S)(?:\.\.\.|…)(?!\S)")
+_BRACES = re.compile(rf"""\{{(?:(?P<json> ?["'])|(?:\\"|[^{_END}{{}},'"])*+,)""")
 _WHOLE_LIST = re.compile(r'"(?:\$\{(\w+)\[@\]\}|\$\{?(@)\}?)"')
 _SINGLE_QUOTED = {BASH: re.compile("'([^']*+)'"), POWERSHELL: re.compile("'((?:[^']++|'')*+)'")}
 _DOLLAR_QUOTED = re.compile(r"\$'((?:[^'\\]++|\\[nt'\"\\])*+)'")
@@ -48,6 +48,7 @@ class WordReader:
         return found
 
     def advance(self, length: int = 1) -> str:
+        self.variables.budget.spend("words and marks")
         passed = self.text[self.position : self.position + length]
         self.position += len(passed)
         self.line += passed.count("\n")

@@ -52,6 +52,8 @@ def unwrap(words: Sequence[str], repairs: Repairs) -> tuple[list[str], dict[str,
                 break
             position += 2 if words[position] in _WRAPPERS[name].split() else 1
     inside = list(words[position:])
+    if position and inside and inside[0].startswith(("vllm@", "sglang@")):
+        inside[0] = inside[0].partition("@")[0]
     if inside[1:3] == ["-u", "-m"] and program_name(inside[0]) == "python":
         repairs.note("Left out Python's -u, which only affects the log.")
         del inside[1]
