@@ -281,6 +281,13 @@ def test_observed_commands(source, engine, text, tokens):
     assert (launch and launch.command + launch.args) == tokens
 
 
+def test_a_graph_mode_in_prose_moves_to_the_notes(source):
+    source.boxed["engine"]["graph_mode"] = "graphs for decode, probably"
+    recipe = source.recipe()
+    assert recipe.serving.graph_mode is None
+    assert "graphs for decode, probably" in recipe.notes
+
+
 def test_their_words_stay_text(source):
     source.boxed["description"] = "Fine.\n\n# <b>Bold</b> *[link](https://a.example)* `code` Q4_K_M \\*\x1b"
     shown = markdown.markdown(source.recipe().notes)

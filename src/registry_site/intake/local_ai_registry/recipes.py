@@ -12,7 +12,7 @@ from registry_site.intake.local_ai_registry.shared import hub_repo
 from registry_site.intake.local_ai_registry.sweeps import contexts_of, is_batch_size
 from registry_site.intake.local_ai_registry.theirs import Theirs, fit
 from registry_site.launch.invocation import Invocation, read_launch
-from registry_site.records.fields import Amount, Count, Keyword, Name, Url, YesNo
+from registry_site.records.fields import Amount, Count, Keyword, Name, Text, Url, YesNo
 from registry_site.records.hardware import Hardware
 from registry_site.records.launch import Image
 from registry_site.records.model import Model
@@ -113,10 +113,9 @@ def _weights(instance: Theirs, invocation: Invocation | None) -> tuple[Weights, 
 
 
 def _serving(theirs: Theirs, recipe: Recipe, invocation: Invocation | None, sweeps: list[Theirs]) -> Serving:
-    graph_mode = theirs.text("engine.graph_mode").lower().replace("-", "_")
     declared: dict[str, Any] = {
         "context": fit(theirs.raw("launch.environment.MAX_MODEL_LEN"), Count) or _context(theirs, sweeps),
-        "graph_mode": graph_mode if graph_mode in _GRAPH_MODES else None,
+        "graph_mode": _graph_mode(theirs),
         **{name: theirs.get(f"serving.{name}", Count) for name in ("tensor_parallel", "max_concurrency")},
     }
     for name, value in declared.items():
@@ -130,6 +129,15 @@ def _serving(theirs: Theirs, recipe: Recipe, invocation: Invocation | None, swee
     if is_batch_size(declared["max_concurrency"], recipe.engine.name):
         theirs.remark("a concurrency that is really a batch size is left out", str(declared.pop("max_concurrency")))
     return Serving(**declared, kv_cache_tokens=theirs.get("serving.kv_cache_tokens", Count))
+
+
+def _graph_mode(theirs: Theirs) -> str | None:
+    given = theirs.get("engine.graph_mode", Text)
+    if given and (mode := given.lower().replace("-", "_")) in _GRAPH_MODES:
+        return str(mode)
+    if given:
+        theirs.remark("a graph mode that is not a known one is left out", given)
+    return None
 
 
 def _context(theirs: Theirs, sweeps: list[Theirs]) -> int | None:
