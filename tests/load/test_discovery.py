@@ -37,6 +37,7 @@ def test_hidden_files_backups_and_readmes_are_passed_over(scratch):
             "out-of-range",
             "per",
         ),
+        ("hardware/y.yaml", "{name: a, vendor: NVIDIA Corp., kind: cpu, memory_gb: 8}", "unknown-vendor", "`nvidia`"),
         ("models/y.yaml", "{name: a, params_b: 8, active_params_b: 9}", "out-of-range", "billions"),
     ],
 )

@@ -114,6 +114,8 @@ REFUSED = [
     (BARE.encode("utf-16-le"), "bad-encoding", 1, 1, "BOM"),
     (BARE + "launch:\n\targs: []\n", "yaml-syntax", 5, 1, "tab"),
     (BARE + "title: Fast: really\n", "yaml-syntax", 4, 12, "quotes"),
+    (BARE.replace("model: ", "model:\xa0"), "yaml-syntax", 1, 1, "no-break space"),
+    (BARE.replace("model: ", "model:"), "yaml-syntax", 1, 1, "no space after"),
     (BARE + "title: 'open\n", "yaml-syntax", 4, 8, "Close the quote"),
     ("```yaml\n" + BARE, "yaml-syntax", 1, 1, "code fence"),
     (BARE + "title: !!python/object x\n", "yaml-tag", 4, 8, "quotes"),

@@ -39,6 +39,8 @@ def weights_gap(recipe: Recipe, invocation: Invocation | None) -> str | None:
     served = [weights for weights in recipe.weights if weights.role != "base"]
     if not recipe.weights_for("main"):
         return "Add the main weights, with their `repo` and the 40-digit `revision` that was run."
+    if len(served) > 2:
+        return "List only the draft weights that the launch uses."
     for weights in served:
         if not (weights.repo and is_commit(weights.revision)):
             wanted = "the 40-digit `revision` that was run" if weights.repo else "a `repo` and a 40-digit `revision`"

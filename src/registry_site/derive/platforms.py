@@ -7,6 +7,8 @@ Where the tables are silent, a recipe is offered only for the vendor that it was
   docs/advanced_features/quantization.md in its repository.
 - MLX: ml-explore.github.io/mlx/build/html/install.html. It has a CUDA build too, which counts only for a recipe run so.
 - llama.cpp: docs/docker.md in its repository. Ollama: docs.ollama.com/gpu. EXL3: the README of exllamav3.
+
+What a word in an image's name implies (blackwell, cuda13, aarch64) is our own reading.
 """
 
 import re
@@ -111,7 +113,7 @@ def _restrictions(recipe: Recipe, own: Hardware) -> Iterator[Restriction]:
     if recipe.image:
         image = ImageName.parse(recipe.image)
         words = f"{image.name} {image.tag or ''}".lower()
-        # The makers publish each image for several processors. Others build for the machine that they have.
+        # An image that ran on Arm is taken to be for Arm alone, unless it is the makers' own.
         arm_only = bool(re.search("aarch64|arm64", words)) or (_is_arm(own) and not maker_of(recipe.image))
         yield Restriction("its image", *_backend(words) or at_home, arm_only=arm_only)
     elif engine.backend and not portable:

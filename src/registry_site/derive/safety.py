@@ -11,6 +11,7 @@ from registry_site.records.secrets import is_key_flag, is_secret_name
 from registry_site.records.text import quoted
 
 _ANY = ".+"
+_LONGEST_PATH = 1024
 ALLOWED_OPTIONS = {
     "--gpus": _ANY,
     "--device": r"(/dev/(kfd|dri(/(card|renderD)\d+)?|dxg|nvidia[\w-]*|accel(/accel\d+)?)/?)(:\1)?"
@@ -57,6 +58,8 @@ def is_named_volume(source: str) -> bool:
 
 def is_data_folder(path: str) -> bool:
     """A cache or model folder, or something inside one, reached without climbing or passing a private folder."""
+    if len(path) > _LONGEST_PATH:
+        return False
     steps = [step for step in path.split("/") if step not in ("", ".")]
     others = [step for step in steps if not (_MODEL_FOLDER.fullmatch(step) or _CACHE_FOLDER.fullmatch(step))]
     private = any(step.startswith(".") or step.endswith(("-packages", ".sock")) for step in others)

@@ -1,15 +1,18 @@
 """The YAML parser's complaints, in words that name the usual cause."""
 
 import re
+from itertools import islice
 
 import yaml
 
 from registry_site.load.decoding import Unreadable
 
 _QUOTE_IT = "Put the whole value in single quotes."
+_NO_SPACE = r"^ *\w+:[^ /]"
 _CAUSES_ON_A_LINE = (
     (r"^ *\t|^ *-\t", "a tab is used to indent", "Indent with spaces."),
     (r"^ *\xa0|:\xa0", "a no-break space (U+00A0) stands where a space should", "Replace it with a plain space."),
+    (_NO_SPACE, "the colon has no space after it", "Write `key: value`."),
     (r"^```", "a code fence came along with the text", "Delete the lines with ```."),
     (r"^(<{7}|={7}|>{7})", "a merge conflict is unresolved", "Keep one side, and delete the conflict markers."),
     (r"[\[{,]\s*[^\s'\"\[{,]*\$\{", "${NAME} inside [ ] or { } needs quotes", "Write '${NAME}' in quotes."),
@@ -30,10 +33,15 @@ def explain(error: yaml.YAMLError, text: str) -> Unreadable:
     mark, opened = getattr(error, "problem_mark", None), getattr(error, "context_mark", None)
     complaint = getattr(error, "problem", None) or "it cannot be read"
     lines = text.split("\n")
-    for place in filter(None, (mark, opened)):
+    places = [(place.line, place.column) for place in (mark, opened) if place and place.line < len(lines)]
+    if places and "mapping values" in complaint:
+        # A key without its space reads as text, which runs on to the next key.
+        above = (line for line in reversed(range(places[0][0])) if lines[line].strip())
+        places += [(line, 0) for line in islice(above, 1) if re.match(_NO_SPACE, lines[line])]
+    for line, column in places:
         for pattern, cause, hint in _CAUSES_ON_A_LINE:
-            if place.line < len(lines) and re.search(pattern, lines[place.line][:500]):
-                return Unreadable("yaml-syntax", cause, hint, place.line + 1, place.column + 1)
+            if re.search(pattern, lines[line][:500]):
+                return Unreadable("yaml-syntax", cause, hint, line + 1, column + 1)
     if opened and re.search("flow|quoted|simple key", getattr(error, "context", None) or ""):
         mark = opened
     fallback = "Check the indentation here, and put values with special characters in quotes."

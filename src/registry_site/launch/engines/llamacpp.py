@@ -171,7 +171,7 @@ def _flash_attention_traps(given: Argument, version: Version | None) -> Iterator
 
 
 def _traps(options: Options, version: Version | None) -> Iterator[Trap]:
-    if (context := options.role("context")) and not re.fullmatch(r"-?[0-9]+|.*\$\{.*", context):
+    if (context := options.role("context")) and not (re.fullmatch("-?[0-9]+", context) or "${" in context):
         message = f"llama.cpp reads only the digits of the context {quoted(context)}, and says nothing"
         yield Trap(options.by_role.get("context"), "bad-context", message, "Write it in digits: 32768.")
     if flash_attention := options.by_name.get("--flash-attn"):
