@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from scratch import Scratch
+from scratch import PROJECT, Scratch, cli
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
@@ -12,3 +12,11 @@ settings.load_profile("seeded")
 @pytest.fixture
 def scratch(tmp_path):
     return Scratch(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def own_site(tmp_path_factory):
+    """This repository's registry, built into team/registry/ of a folder that a host could serve."""
+    site = tmp_path_factory.mktemp("host") / "team/registry"
+    cli("build", "--root", PROJECT, "--out", site, "--base-url", "https://example.org/team/registry")
+    return site

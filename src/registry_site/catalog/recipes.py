@@ -85,6 +85,8 @@ def _upstream(recipe: Recipe, upstream: Upstream) -> UpstreamReport:
 
 def _weights(weights: Weights, answer: HubAnswer) -> WeightsReport:
     revision = answer.revisions.get(weights.revision or "")
+    file = revision.files.get(weights.file) if revision and weights.file else None
+    sized = file if weights.file else revision
     return WeightsReport(
         repo=weights.repo,
         revision=weights.revision,
@@ -92,6 +94,6 @@ def _weights(weights: Weights, answer: HubAnswer) -> WeightsReport:
         state=answer.state,
         renamed_to=answer.renamed_to,
         license=answer.license,
-        revision_exists=revision and revision.exists,
-        size_gb=round(revision.size_bytes / 1e9, 1) if revision and revision.size_bytes else None,
+        revision_exists=revision and revision.exists and (file is None or file.exists),
+        size_gb=round(sized.size_bytes / 1e9, 1) if sized and sized.size_bytes else None,
     )

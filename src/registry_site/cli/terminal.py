@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from registry_site.parallel import Progress, no_progress
-from registry_site.records.text import printable
+from registry_site.records.text import one_line, printable
 
 if TYPE_CHECKING:
     from registry_site.catalog.published import PublishedRecipe
@@ -26,12 +26,11 @@ def counted(count: int, noun: str) -> str:
 
 
 def say_checklist(recipe: "PublishedRecipe", *, to_stderr: bool = False) -> None:
-    say(
-        f"{recipe.id} is {'a ' if recipe.status == 'candidate' else ''}{recipe.status}:", to_stderr=to_stderr, bold=True
-    )
+    article = "a " if recipe.status == "candidate" else ""
+    say(one_line(f"{recipe.id} is {article}{recipe.status}:"), to_stderr=to_stderr, bold=True)
     for check in recipe.checks:
         line = f"  [x] {check.id}" if check.passed else f"  [ ] {check.id}: {check.remedy}"
-        say(line, to_stderr=to_stderr, colour="green" if check.passed else None)
+        say(one_line(line), to_stderr=to_stderr, colour="green" if check.passed else None)
 
 
 @contextmanager

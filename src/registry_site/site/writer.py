@@ -22,8 +22,8 @@ def write_site(files: SiteFiles, out: Path, root: Path, workers: int = 1, progre
     with claimed(out, root) as folder:
         folder.refuse_if_in_the_way(files)
         staging, names = folder.path / STAGING, list(files)
-        top_level = {name.partition("/")[0] for name in names}
-        stale = {name for name in folder.ours - set(names) if name.partition("/")[0] in top_level}
+        # Every site has the same files at its top, so another one there is the user's, whatever the manifest says.
+        stale = {name for name in folder.ours - set(names) if "/" in name}
 
         def stage(name: str) -> tuple[int, bool]:
             content = files[name]()

@@ -1,0 +1,61 @@
+import os
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+CHROMIUMS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+ADVICE = "Chromium was not found. Install it (`apt install chromium`, or Google Chrome), or set CHROMIUM to its path."
+
+
+class StrictHost(SimpleHTTPRequestHandler):
+    def end_headers(self):
+        self.send_header("Content-Security-Policy", "default-src 'self'")
+        super().end_headers()
+
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture(scope="session")
+def home(own_site):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(StrictHost, directory=own_site.parents[1])) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/team/registry/"
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, CHROMIUMS)), None)
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(ADVICE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser, home):
+    """Opens an address of the site. Any script error, or anything that the policy blocks, fails the test."""
+    contexts, errors = [], []
+
+    def open_page(address="", **settings):
+        contexts.append(browser.new_context(permissions=["clipboard-read", "clipboard-write"], **settings))
+        page = contexts[-1].new_page()
+        page.on("pageerror", errors.append)
+        page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
+        page.goto(home + address, wait_until="networkidle")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []

@@ -1,0 +1,121 @@
+import json
+import posixpath
+from urllib.parse import urlsplit
+
+from markup import Html
+from scratch import BARE, DIGEST, PINNED, REVISION
+
+
+def page(scratch, address="recipes/x"):
+    return Html(scratch.build().html(address))
+
+
+def test_every_link_resolves_under_a_sub_path_and_nothing_loads_from_elsewhere(own_site):
+    for file in own_site.rglob("index.html"):
+        html = Html(file.read_text())
+        ids = {attributes.get("id") for _, attributes in html.tags}
+        assert "None" not in html.text.split()
+        for tag, attributes in html.tags:
+            link = urlsplit(attributes.get("href", attributes.get("src", "")))
+            if link.scheme:
+                assert tag == "a" or attributes["rel"] == "canonical"
+            elif link.path:
+                target = own_site / posixpath.normpath(f"{file.parent.relative_to(own_site)}/{link.path}")
+                assert not link.path.startswith("/")
+                assert target.is_file() or (target / "index.html").is_file(), (file, link)
+            elif link.fragment:
+                assert link.fragment in ids, (file, link)
+
+
+def test_the_404_page_works_at_any_depth(own_site):
+    links = [
+        attributes["href"] for _, attributes in Html((own_site / "404.html").read_text()).tags if "href" in attributes
+    ]
+    assert all(link.startswith(("https://example.org/team/registry/", "#")) for link in links)
+
+
+def test_a_candidate_shows_its_command_and_says_that_run_is_not_offered(scratch):
+    scratch.write("recipes/x.yaml", PINNED + "unknown: {serving.kv_cache_tokens: not-published}\n")
+    shown = ["Observed command", "Run is not offered", "5 of 7 checks", "No sourced measurements", DIGEST, REVISION]
+    shown += ["No independent value", "The longest request", "serving.kv_cache_tokens: not published", "read and write"]
+    assert page(scratch).lacks(*shown) == []
+
+
+def test_a_validated_recipe_offers_run_after_its_caveats(scratch):
+    scratch.write("recipes/x.yaml", PINNED.replace("8192]", "8192, --trust-remote-code]"))
+    scratch.measure()
+    text = page(scratch).text
+    assert "Run is not offered" not in text
+    assert text.index("Before you run it: Remote code") < text.index("127.0.0.1:8000:8000")
+
+
+def test_totals_suspects_and_stale_runs_are_told_apart(scratch):
+    scratch.write("recipes/x.yaml", PINNED)
+    points = (
+        "[{concurrency: 8, decode_tps_total: 320}, {concurrency: 1, decode_tps: 999}, {concurrency: 1, decode_tps: 60}]"
+    )
+    scratch.write("measurements/x/a.yaml", f"author: a\nchecks: {{chat: false}}\npoints: {points}\n")
+    scratch.write("measurements/x/b.yaml", f"author: b\nfingerprint: v1-{'0' * 20}\npoints: [{{decode_tps: 70}}]\n")
+    shown = ["60 tok/s everyday", "320 about 40 per stream", "Suspect 999 tok/s", "Unbound", "1 stale measurement"]
+    assert page(scratch).lacks(*shown, "failed its test of chat") == []
+
+
+def test_speeds_without_a_ceiling_are_called_unchecked(scratch):
+    scratch.write("recipes/x.yaml", BARE)
+    scratch.write("measurements/x/a.yaml", "author: a\npoints: [{concurrency: 1, decode_tps: 9000}]\n")
+    assert page(scratch).lacks("unchecked") == []
+
+
+def test_pruned_weights_never_show_the_originals_score(scratch):
+    score = "scores: [{index: Some Index, value: 87.5, mode: thinking, source: 'https://example.org/a'}]\n"
+    scratch.write("models/dense.yaml", scratch.read("models/dense.yaml") + score)
+    scratch.write("recipes/x.yaml", BARE + "weights: [{params_b: 4, experts: 8 of 16}]\n")
+    scratch.write("recipes/whole.yaml", BARE.replace("card", "mac").replace("vllm", "mlx"))
+    assert page(scratch).lacks("No independent value", "4B (8 of 16 experts") == []
+    assert scratch.api("recipes/x.json")["intelligence"] is None
+    assert Html(scratch.html("recipes/whole")).lacks("87.5 Some Index, with thinking") == []
+
+
+def test_what_the_services_answered_is_shown(scratch):
+    scratch.write("recipes/x.yaml", PINNED + "repository: https://github.com/org/code\n")
+    checked = {"checked": "2026-10-02"}
+    revisions = {REVISION: {"exists": True, **checked}}
+    upstream = {
+        "hub": {"org/dense-fp8": {**checked, "state": "public", "license": "cc-by-nc-4.0", "revisions": revisions}},
+        "github": {
+            "https://github.com/org/code": {**checked, "state": "public", "stars": 1234, "pushed": "2026-09-04"}
+        },
+        "images": {f"vllm/vllm-openai@{DIGEST}": {**checked, "state": "gone"}},
+    }
+    scratch.write("upstream.json", json.dumps(upstream))
+    shown = ["1,234 stars", "repo updated 4 Sep 2026", "confirmed by the Hub on 2 Oct 2026", "Image gone"]
+    assert page(scratch).lacks(*shown, "mit (the model's), but the Hub says cc-by-nc-4.0") == []
+
+
+def test_settings_add_the_callout_and_the_edit_link(scratch):
+    scratch.write(
+        "registry.yaml", "repository: https://github.com/org/registry\ncallout: {title: Join in, text: Send yours.}\n"
+    )
+    scratch.write("recipes/x.yml", BARE)
+    assert page(scratch).lacks("Join in", "Send yours.") == []
+    assert "https://github.com/org/registry/edit/main/recipes/x.yml" in scratch.html("recipes/x")
+
+
+def test_long_lists_are_paged(scratch):
+    for number in range(101):
+        scratch.write(f"recipes/r{number}.yaml", BARE)
+    scratch.build()
+    for address in ("recipes", "hardware/card", "models/dense"):
+        assert [scratch.html(name).count('class="row"') for name in (address, f"{address}/page_2")] == [100, 1]
+
+
+def test_an_empty_registry_says_how_to_begin(scratch):
+    assert page(scratch, ".").lacks("Add the first recipe", "registry-site add recipe") == []
+
+
+def test_the_method_page_reports_the_estimators_own_errors(scratch):
+    plain = BARE + "serving: {speculative: none}\nweights: [{size_gb: %s}]\n"
+    for id, size, speed in [("held", 16, 40), ("missed", 16, 10), ("tight", 25, 25)]:
+        scratch.write(f"recipes/{id}.yaml", plain % size)
+        scratch.write(f"measurements/{id}/a.yaml", f"author: a\npoints: [{{concurrency: 1, decode_tps: {speed}}}]\n")
+    assert page(scratch, "method").lacks("wrongly exclude 1 of 3 recipes", "headline speed of 2 of 3 recipes") == []

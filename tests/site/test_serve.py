@@ -1,0 +1,69 @@
+import http.client
+import signal
+import socket
+import subprocess
+from urllib.parse import urlsplit
+
+import pytest
+
+from registry_site.catalog.build import Memo, build_catalog
+from scratch import BARE, PROGRAM
+
+
+class Served:
+    def __init__(self, process):
+        self.process = process
+        self.port = urlsplit(process.stdout.readline().split()[1]).port
+
+    def get(self, path, **headers):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port)
+        connection.request("GET", path, headers=headers)
+        answer = connection.getresponse()
+        return answer.status, answer.read().decode()
+
+    def wait_until_it_says(self, words):
+        assert any(words in line for line in self.process.stdout)
+
+
+@pytest.fixture
+def served(scratch):
+    scratch.write("recipes/x.yaml", BARE + "title: First\n")
+    command = ["timeout", "120", *PROGRAM, "serve", "--port", "0", "--root", scratch.root]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        yield Served(process)
+        process.send_signal(signal.SIGTERM)
+
+
+def test_it_follows_edits_and_lives_through_a_broken_record(scratch, served):
+    served.wait_until_it_says("1 recipe: 0 errors")
+    assert "First" in served.get("/recipes/x/")[1]
+    scratch.write("recipes/x.yaml", "model: [")
+    served.wait_until_it_says("1 error")
+    assert "recipes/x.yaml:1:" in served.get("/recipes/x/")[1]
+    scratch.write("recipes/x.yaml", BARE + "title: Second\n")
+    served.wait_until_it_says("1 recipe: 0 errors")
+    assert "Second" in served.get("/recipes/x/")[1]
+
+
+def test_it_answers_only_for_the_sites_own_files(served):
+    outside = ["/registry.yaml", "/recipes/x.yaml", "/../registry.yaml", "/static/../../pyproject.toml", "/%2e%2e/%00"]
+    assert [served.get(path)[0] for path in outside] == [404] * len(outside)
+    assert [served.get(path)[0] for path in ("/?rig=card", "/api/v1/index.json", "/recipes/x")] == [200, 200, 302]
+    assert served.get("/", Host="example.org")[0] == 403
+
+
+def test_a_port_in_use_is_named(scratch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "--port" in scratch.cli("serve", "--port", taken.getsockname()[1], expect=1).stderr
+
+
+def test_only_recipes_whose_inputs_changed_are_read_again(scratch):
+    scratch.write("recipes/card.yaml", BARE)
+    scratch.write("recipes/mac.yaml", BARE.replace("card", "mac"))
+    memo = Memo()
+    before = build_catalog(scratch.root, memo=memo).catalog.entries
+    scratch.write(
+        "hardware/card.yaml", scratch.read("hardware/card.yaml").replace("short_name: Card", "short_name: New")
+    )
+    after = build_catalog(scratch.root, memo=memo).catalog.entries
+    assert (after["mac"] is before["mac"], after["card"].row.rig) == (True, "New")

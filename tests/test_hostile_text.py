@@ -1,0 +1,125 @@
+"""Hostile text in every text field of every record. The fields come from the models, so a new one is covered."""
+
+import csv
+import json
+import shutil
+import subprocess
+from types import UnionType
+from typing import Annotated, Union, get_args, get_origin
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from markup import Html
+from registry_site.records.hardware import Hardware
+from registry_site.records.measurement import Measurement
+from registry_site.records.model import Model
+from registry_site.records.recipe import Recipe
+from registry_site.records.settings import Settings
+from registry_site.records.upstream import Upstream
+from scratch import Scratch
+
+MARK = "=1+1'\"></script></title>]]><evil onx=1>$(touch pwned)`touch pwned`![x](//evil)|{{7*7}}\u202e"
+URL = "https://example.org/'\"><evil/onx=1>$(id)"
+TEXTS = [f"{MARK}\n::error::x\n# evil", MARK, MARK.rstrip("\u202e"), URL]
+PLAIN = ["1", "org/name", "8.6", "2026-01-01", "v1-" + "0" * 20, "yes", "A"]
+
+
+def accepts(annotation, value):
+    try:
+        return TypeAdapter(annotation).validate_python(value) is not None
+    except ValidationError:
+        return False
+
+
+def hostile(annotation):
+    """The worst value that the type accepts."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return {name: hostile(field.rebuild_annotation()) for name, field in annotation.model_fields.items()}
+    if origin in (Union, UnionType):
+        return hostile(arguments[0])
+    if origin is tuple:
+        return [hostile(arguments[0])]
+    if origin is dict:
+        return {hostile(arguments[0]): hostile(arguments[1])}
+    if origin is Annotated and get_origin(arguments[0]):
+        return hostile(arguments[0])
+    return next(value for value in (*TEXTS, *PLAIN, *arguments) if accepts(annotation, value))
+
+
+@pytest.fixture(scope="module")
+def registry(tmp_path_factory):
+    scratch = Scratch(tmp_path_factory.mktemp("hostile"))
+    scratch.write("recipes/x.yaml", "model: dense\nhardware: {id: card}\nengine: {name: vllm}\n")
+    shutil.copytree(scratch.root, scratch.folder / "before")
+    recipe = hostile(Recipe) | {"model": "dense", "unknown": None, "former_ids": None, "withdrawn": None}
+    recipe["hardware"]["id"] = "card"
+    recipe["launch"] |= {"env": {"A": MARK.rstrip("\u202e")}}
+    recipe["launch"]["container"]["options"].insert(0, "--label")
+    point = hostile(Measurement)["points"][0] | {"failed": 0, "samples": None}
+    measurement = hostile(Measurement) | {"fingerprint": None, "points": [point, point | {"concurrency": 2}]}
+    upstream = hostile(Upstream)
+    for service, key in {"hub": recipe["weights"][0]["repo"], "github": URL, "images": "1"}.items():
+        upstream[service] = {key: next(iter(upstream[service].values()))}
+    files = {
+        "registry.yaml": hostile(Settings),
+        "upstream.json": upstream,
+        "hardware/card.yaml": hostile(Hardware),
+        "models/dense.yaml": hostile(Model),
+        "recipes/x.yaml": recipe,
+        "recipes/untitled.yaml": recipe | {"title": None},
+        "recipes/withdrawn.yaml": recipe | {"withdrawn": TEXTS[0], "former_ids": ["older"]},
+        "measurements/x/a.yaml": measurement,
+        "measurements/untitled/a.yaml": measurement,
+    }
+    for name, values in files.items():
+        scratch.write(name, json.dumps(values))
+    return scratch.build()
+
+
+def test_html_and_svg(registry):
+    pages = [Html(path.read_text()) for path in registry.site.rglob("*.html")]
+    assert Html(registry.html("recipes/x")).text.count("<evil onx=1>") > 20
+    for tag, attributes in (tag for page in pages for tag in page.tags):
+        assert tag not in ("evil", "img") and not any(name.startswith("on") for name in attributes)
+        assert tag != "script" or "static/" in attributes["src"]
+
+
+def test_xml_and_json(registry):
+    for path in registry.site.rglob("*.xml"):
+        assert not [element for element in ElementTree.parse(path).iter() if "evil" in element.tag]
+    assert registry.api("recipes/x.json")["title"] == TEXTS[0]
+    assert all(json.loads(path.read_text()) for path in registry.site.rglob("*.json"))
+
+
+def test_csv(registry):
+    with (registry.site / "api/v1/measurements.csv").open(encoding="utf-8-sig", newline="") as file:
+        cells = [cell for row in csv.reader(file) for cell in row]
+    assert "'" + TEXTS[0] in cells
+    assert not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
+
+
+def test_shell(registry, tmp_path):
+    launch = registry.api("recipes/x.json")["launch"]
+    script = "docker() { printf '%s\\0' docker \"$@\"; }\n" + launch["shell"]
+    done = subprocess.run(["bash", "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert done.stdout.split("\0")[:-1] == launch["argv"]
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_markdown(registry):
+    report = registry.cli("diff", registry.folder / "before").stdout
+    html = Html(MarkdownIt("commonmark").enable("table").render(report))
+    assert "<evil onx=1>" in html.text
+    assert not {"evil", "img"} & {tag for tag, _ in html.tags}
+    assert not [line for line in report.splitlines() if line.startswith(("# evil", "::"))]
+
+
+@pytest.mark.parametrize("command", [("show", "x"), ("find", "--hardware", "card"), ("validate", "--format", "github")])
+def test_terminal(registry, command):
+    output = registry.cli(*command).output
+    assert output and "\u202e" not in output
+    assert not [line for line in output.splitlines() if line.startswith("::error::")]
