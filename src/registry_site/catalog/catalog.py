@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from pydantic_core import to_json
+
 from registry_site.catalog.published import Counts, HardwareRow, ModelRow, PublishedRecipe, RecipeRow
 from registry_site.derive.headline import rank
 from registry_site.derive.memory import usable_gib
@@ -18,7 +20,7 @@ from registry_site.records.upstream import Upstream
 
 @dataclass(frozen=True)
 class Entry:
-    """A recipe's row, and the whole of it as JSON: far smaller than its objects, and quick to pass between workers."""
+    """A recipe's row, and all of it but `related` as JSON, which is small and quick to pass between workers."""
 
     file: str
     row: RecipeRow
@@ -55,9 +57,12 @@ class Catalog:
 
     def recipe(self, id: str) -> PublishedRecipe:
         """The recipe with this id, or with this among its former ids."""
+        return PublishedRecipe.model_validate_json(self.recipe_json(id))
+
+    def recipe_json(self, id: str) -> bytes:
         entry = self.entries[self.former_ids.get(id, id)]
-        recipe = PublishedRecipe.model_validate_json(entry.json)
-        return recipe.model_copy(update={"related": self._related.related_to(_peer(entry.row))})
+        related = to_json([vars(item) for item in self._related.related_to(_peer(entry.row))])
+        return b'%s,"related":%s}' % (entry.json.removesuffix(b"}"), related)
 
     @cached_property
     def counts(self) -> Counts:

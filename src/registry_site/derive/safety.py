@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from registry_site.launch import docker
+from registry_site.launch.flags import Argument, FlagTable
 from registry_site.launch.invocation import Invocation
 from registry_site.launch.values import is_reference, references
 from registry_site.records.launch import Container, Mount
@@ -56,6 +58,7 @@ def is_named_volume(source: str) -> bool:
     return bool(_NAMED_VOLUME.fullmatch(source))
 
 
+@lru_cache(maxsize=1024)
 def is_data_folder(path: str) -> bool:
     """A cache or model folder, or something inside one, reached without climbing or passing a private folder."""
     if len(path) > _LONGEST_PATH:
@@ -96,18 +99,28 @@ def _code_concerns(invocation: Invocation) -> Iterator[str]:
     options = invocation.options
     unsafe = {flag.env for flag in options.from_env if flag.role in ("unsafe", "hides-flags")}
     for name, value in invocation.launch.env.items():
-        if name in unsafe or _LOADS_CODE.fullmatch(name) or value.endswith((".so", ".py", ".sh")):
+        if name in unsafe or _variable_loads_code(name) or value.endswith((".so", ".py", ".sh")):
             yield f"it sets {quoted(name)}, which can load code or redirect traffic"
-    for given in options.arguments:
-        role = given.flag and given.flag.role
-        if role == "hides-flags":
-            yield f"{quoted(given.typed)} hides flags in a file"
-        elif role == "unsafe" or _FLAG_LOADS_CODE.search(given.name) or _may_abbreviate_unsafe(invocation, given.name):
-            yield f"it passes {quoted(given.typed)}, which can load code or reach files"
+    table = invocation.spec.flags if invocation.spec else None
+    yield from filter(None, (_flag_concern(given, table) for given in options.arguments))
 
 
-def _may_abbreviate_unsafe(invocation: Invocation, name: str) -> bool:
-    table = invocation.spec and invocation.spec.flags
+@lru_cache(maxsize=1024)
+def _variable_loads_code(name: str) -> bool:
+    return bool(_LOADS_CODE.fullmatch(name))
+
+
+@lru_cache(maxsize=4096)
+def _flag_concern(given: Argument, table: FlagTable | None) -> str | None:
+    role = given.flag and given.flag.role
+    if role == "hides-flags":
+        return f"{quoted(given.typed)} hides flags in a file"
+    if role == "unsafe" or _FLAG_LOADS_CODE.search(given.name) or _may_abbreviate_unsafe(table, given.name):
+        return f"it passes {quoted(given.typed)}, which can load code or reach files"
+    return None
+
+
+def _may_abbreviate_unsafe(table: FlagTable | None, name: str) -> bool:
     if not table or not name.startswith("--") or table.lookup(name)[1]:
         return False
     return any(
@@ -118,6 +131,8 @@ def _may_abbreviate_unsafe(invocation: Invocation, name: str) -> bool:
 def _reference_concerns(invocation: Invocation) -> Iterator[str]:
     """A variable that is not plainly a folder, a port or the like may be a secret of the reader's."""
     launch = invocation.launch
+    if "${" not in launch.model_dump_json():
+        return
     key_variables = {flag.env for flag in invocation.options.from_env if flag.role == "api-key"}
     values = [*invocation.tokens[: invocation.start]]
     for given in invocation.options.arguments:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from registry_site.catalog.build import examine
+from registry_site.catalog.examination import examine
 from registry_site.catalog.published import PublishedRecipe
 from registry_site.catalog.recipes import publish_recipe
 from registry_site.derive.facts import Facts

@@ -53,6 +53,7 @@ class ImageName(NamedTuple):
     digest: str | None
 
     @classmethod
+    @lru_cache(maxsize=256)
     def parse(cls, image: str) -> "ImageName":
         named, _, digest = image.partition("@")
         name, colon, tag = named.rpartition(":")

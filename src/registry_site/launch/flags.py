@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 Takes = Literal["nothing", "one", "optional", "several"]
@@ -29,7 +31,7 @@ Role = Literal[
 _FLAG_LIKE = re.compile(r"--?[A-Za-z]")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Flag:
     """`role` marks the flags that the rest of the program asks for; `env` is a variable that sets the same thing."""
 
@@ -82,6 +84,7 @@ class Argument(NamedTuple):
         return self.values[0] if self.values else None
 
 
+@lru_cache(maxsize=4096)
 def looks_like_flag(token: str) -> bool:
     return bool(_FLAG_LIKE.match(token))
 
@@ -93,6 +96,8 @@ class FlagTable:
         self.flags = tuple(flags)
         self._by_name = {name: flag for flag in self.flags for name in flag.names}
         self._underscores, self._prefixes, self._dotted = underscores, prefixes, dotted
+        # Recipes repeat one another's flags.
+        self._read_run = lru_cache(maxsize=4096)(self._read_run)  # type: ignore[method-assign]
 
     def __getitem__(self, name: str) -> Flag:
         return self._by_name[name]
@@ -116,26 +121,24 @@ class FlagTable:
         return matches.pop() if len(matches) == 1 else None
 
     def read(self, tokens: Sequence[str], start: int = 0) -> Iterator[Argument]:
-        position = start
-        while position < len(tokens):
-            argument = self._read_one(tokens, position)
-            yield argument
-            position += len(argument.tokens)
+        """Each flag is read with the tokens up to the next one."""
+        edges = [position for position in range(start + 1, len(tokens)) if looks_like_flag(tokens[position])]
+        for first, last in pairwise([start, *edges, len(tokens)]):
+            yield from self._read_run(tuple(tokens[first:last]), first)
 
-    def _read_one(self, tokens: Sequence[str], position: int) -> Argument:
-        token = tokens[position]
-        if not looks_like_flag(token):
-            return Argument(position, (token,), "", "", (token,), None)
-        typed, equals, attached = token.partition("=")
+    def _read_run(self, run: tuple[str, ...], position: int) -> list[Argument]:
+        given = [self._read_flag(run, position)] if run and looks_like_flag(run[0]) else []
+        taken = len(given[0].tokens) if given else 0
+        loose = enumerate(run[taken:], position + taken)
+        return given + [Argument(place, (token,), "", "", (token,), None) for place, token in loose]
+
+    def _read_flag(self, run: tuple[str, ...], position: int) -> Argument:
+        typed, equals, attached = run[0].partition("=")
         name, flag = self.lookup(typed)
         if equals:
-            return Argument(position, (token,), typed, name, (attached,), flag)
-        takes = flag.takes if flag else "optional"
-        limit = min(len(tokens), {"nothing": position + 1, "several": len(tokens)}.get(takes, position + 2))
-        end = position + 1
-        while end < limit and not looks_like_flag(tokens[end]):
-            end += 1
-        return Argument(position, tuple(tokens[position:end]), typed, name, tuple(tokens[position + 1 : end]), flag)
+            return Argument(position, run[:1], typed, name, (attached,), flag)
+        tokens = run[: {"nothing": 1, "several": len(run)}.get(flag.takes if flag else "optional", 2)]
+        return Argument(position, tokens, typed, name, tokens[1:], flag)
 
 
 NO_FLAGS = FlagTable([])

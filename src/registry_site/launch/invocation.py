@@ -46,6 +46,7 @@ def find_program(tokens: Sequence[str]) -> Program | None:
 
 
 @lru_cache(maxsize=256)
+@lru_cache(maxsize=256)
 def maker_of(image: str) -> EngineSpec | None:
     name = ImageName.parse(image).name
     return next((spec for spec in ENGINES.values() if re.fullmatch(spec.images, name)), None)

@@ -1,6 +1,7 @@
 """From a file's bytes to its text."""
 
 import codecs
+import os
 from pathlib import Path
 
 from registry_site.records.text import CONTROL, code_point
@@ -20,12 +21,14 @@ def position_in(text: str, offset: int) -> tuple[int, int]:
     return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
 
 
-def read_text(path: Path, most_bytes: int = MIB) -> str:
+def read_text(path: Path | str, most_bytes: int = MIB) -> str:
     try:
-        if path.stat().st_size > most_bytes:
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs as much as the read)
+            data = file.readall() if os.fstat(file.fileno()).st_size <= most_bytes else None
+        if data is None:
             message = f"the file is over the limit of {most_bytes // MIB} MiB"
             raise Unreadable("too-large", message, "Shorten it, or split it into several records.")
-        return decode(path.read_bytes())
+        return decode(data)
     except OSError as error:
         raise Unreadable("unreadable", f"cannot read the file: {error.strerror}", "Check its permissions.") from None
 

@@ -65,11 +65,10 @@ class Listing:
         return os.path.lexists(self.root / name) and self._stays_inside(name) and (self.root / name).is_file()
 
     def _entries(self, folder: str) -> Iterator[os.DirEntry[str]]:
-        path = self.root / folder
-        if path.is_symlink() and not self._stays_inside(folder):
+        if folder in FOLDERS and (self.root / folder).is_symlink() and not self._stays_inside(folder):
             return
         try:
-            entries = sorted(os.scandir(path), key=lambda entry: entry.name)
+            entries = sorted(os.scandir(f"{self.root}/{folder}"), key=lambda entry: entry.name)
         except FileNotFoundError:
             return
         except OSError as error:
@@ -78,9 +77,10 @@ class Listing:
             )
             return
         for entry in entries:
-            if not _PASSED_OVER.fullmatch(entry.name) and (
-                not entry.is_symlink() or self._stays_inside(f"{folder}/{entry.name}")
-            ):
+            is_wanted = not _PASSED_OVER.fullmatch(entry.name) or (
+                folder == "measurements" and entry.name in self.recipes
+            )
+            if is_wanted and (not entry.is_symlink() or self._stays_inside(f"{folder}/{entry.name}")):
                 yield entry
 
     def _records(self, folder: str) -> dict[str, str]:

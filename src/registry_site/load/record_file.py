@@ -52,7 +52,7 @@ class RecordFile(Generic[R]):
 
 def read_record(root: Path, file: str, kind: type[R]) -> RecordFile[R]:
     try:
-        text = read_text(root / file, _MOST_UPSTREAM_BYTES if file.endswith(".json") else MIB)
+        text = read_text(f"{root}/{file}", _MOST_UPSTREAM_BYTES if file.endswith(".json") else MIB)
     except Unreadable as fault:
         return _unreadable(Document(file, ""), fault)
     return parse_record(file, text, kind)
@@ -119,13 +119,12 @@ def _inner_models(kind: type[BaseModel]) -> dict[str, type[BaseModel] | None]:
 
 def _values(file: str, text: str, kind: type[Record]) -> dict[str, Any]:
     values = _json(text) if file.endswith(".json") else yaml_values.parse(text, keep_absent=True)
-    required = [name for name, field in kind.model_fields.items() if field.is_required()]
-    if values is None and required:
+    if values is None and (required := [name for name, field in kind.model_fields.items() if field.is_required()]):
         raise Unreadable("empty-file", "the file is empty", f"It needs at least: {', '.join(required)}.")
     if not isinstance(values, dict | None):
         hint = "Write one record a file, as `key: value` lines with a space after each colon."
         raise Unreadable("wrong-shape", "the file is not a mapping of fields", hint)
-    if values and "format" in kind.model_fields:
+    if values and "format" in values and "format" in kind.model_fields:
         _refuse_newer_format(str(values.get("format")))
     return values or {}
 

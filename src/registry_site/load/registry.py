@@ -20,6 +20,7 @@ from registry_site.records.upstream import Upstream
 
 @dataclass
 class RecipeFiles:
+    id: str
     recipe: RecordFile[Recipe]
     measurement_files: dict[str, RecordFile[Measurement]]
 
@@ -67,7 +68,7 @@ class Registry:
         _check_id(
             recipe, ("hardware", "id"), isinstance(rig, dict) and rig.get("id"), self.listing.hardware, "hardware"
         )
-        return RecipeFiles(recipe, self._read_all(self.listing.measurements.get(id, {}), Measurement))
+        return RecipeFiles(id, recipe, self._read_all(self.listing.measurements.get(id, {}), Measurement))
 
     def stamp(self, id: str) -> list[object]:
         """Changes when one of a recipe's files does."""

@@ -4,7 +4,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from registry_site.catalog.build import Outcome, examine
+from registry_site.catalog.build import Outcome
+from registry_site.catalog.examination import examine
 from registry_site.catalog.published import PublishedRecipe
 from registry_site.derive.facts import Facts
 from registry_site.load.registry import Registry

@@ -33,8 +33,7 @@ def check(facts: Facts) -> Iterator[Finding]:
 def _literal_keys(invocation: Invocation) -> Iterator[Trap]:
     """The loader knows key flags only by their full names, and only their first value."""
     for given in invocation.options.arguments:
-        unseen = given.values[1:] if is_key_flag(given.typed) else given.values
-        if is_key_flag(given.name) and not all(map(is_reference, unseen)):
+        if is_key_flag(given.name) and not all(map(is_reference, given.values[is_key_flag(given.typed) :])):
             yield Trap(given, "secret", f"{given.name} is given a literal secret", "Write ${API_KEY} in its place.")
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from registry_site.derive.facts import Facts
 from registry_site.launch.engine import parse_json
@@ -31,7 +32,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     yield from _program(invocation)
     for position, token in enumerate(invocation.tokens[: invocation.start]):
         yield from _check_token(invocation.path_to(position), token, may_be_script=True)
-    for given in invocation.options.arguments:
+    for given in filter(_deserves_a_look, invocation.options.arguments):
         yield from _argument(invocation, given)
     for position, token in enumerate(container.options if container else ()):
         if _SUSPICIOUS.match(token):
@@ -53,6 +54,11 @@ def _program(invocation: Invocation) -> Iterator[Finding]:
     elif " " in program and not invocation.program and find_program(program.split()):
         hint = "Make each word an item: [vllm, serve]."
         yield Finding(path, "joined-tokens", f"{quoted(program)} holds several tokens", hint)
+
+
+@lru_cache(maxsize=4096)
+def _deserves_a_look(given: Argument) -> bool:
+    return any(map(_SUSPICIOUS.match, given.tokens)) or bool(given.values and _json_fault(given, given.values[0]))
 
 
 def _argument(invocation: Invocation, given: Argument) -> Iterator[Finding]:

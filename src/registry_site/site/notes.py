@@ -1,7 +1,7 @@
 """Markdown from strangers, as safe HTML that looks much as it does on GitHub."""
 
 import re
-from functools import cache
+from functools import lru_cache
 
 import nh3
 from markdown import Markdown
@@ -22,12 +22,22 @@ _CLEANER = nh3.Cleaner(
     url_relative="deny",
     link_rel="nofollow ugc noopener",
 )
-# Each extension costs time on every note, so a note gets only those whose marks it holds.
+# Each extension and inline pattern costs time, so a note gets only those whose marks it holds.
 _EXTENSIONS = {
     "tables": re.compile(r"\|").search,
     "pymdownx.tilde": re.compile("~~").search,
     "pymdownx.magiclink": re.compile(r"(?<!\]\()https?://").search,
     "pymdownx.superfences": re.compile(r"^[ \t>]+(```|~~~)", re.MULTILINE).search,
+}
+_PATTERNS = {
+    "`": ("backtick",),
+    "\\": ("escape",),
+    "](": ("link",),
+    "![": ("image_link", "image_reference", "short_image_ref"),
+    "]:": ("reference", "short_reference"),
+    "<": ("autolink",),
+    "  \n": ("linebreak",),
+    "&": ("entity",),
 }
 _SETTINGS = {"pymdownx.tilde": {"subscript": False}, "pymdownx.highlight": {"use_pygments": False}}
 
@@ -55,7 +65,8 @@ def _convert(text: str) -> str:
     pieces = text.split("```")
     pieces[::2] = [_as_github_reads_lists(piece) for piece in pieces[::2]]
     extensions = tuple(name for name, is_needed in _EXTENSIONS.items() if is_needed(text))
-    return _converter(extensions).reset().convert("```".join(pieces))
+    absent = tuple(name for mark, names in _PATTERNS.items() if mark not in text for name in names)
+    return _converter(extensions, absent).reset().convert("```".join(pieces))
 
 
 def _as_github_reads_lists(text: str) -> str:
@@ -71,14 +82,14 @@ def _with_minor_headings(html: str) -> str:
     )
 
 
-@cache
-def _converter(extensions: tuple[str, ...]) -> Markdown:
+@lru_cache(maxsize=128)
+def _converter(extensions: tuple[str, ...], absent: tuple[str, ...]) -> Markdown:
     fences = ["pymdownx.highlight"] if "pymdownx.superfences" in extensions else ["fenced_code"]
     converter = Markdown(
         extensions=[*fences, *extensions, "sane_lists", "pymdownx.saneheaders"], extension_configs=_SETTINGS
     )
     # Raw HTML is text here, so that <think> stays on the page.
     converter.preprocessors.deregister("html_block")
-    for pattern in ("html", "automail"):
-        converter.inlinePatterns.deregister(pattern)
+    for pattern in ("html", "automail", *absent):
+        converter.inlinePatterns.deregister(pattern, strict=False)
     return converter

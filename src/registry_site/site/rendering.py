@@ -1,11 +1,11 @@
 """Jinja, and what every page is given."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup, escape
 
 from registry_site.catalog import addresses
 from registry_site.catalog.catalog import Catalog
@@ -24,9 +24,28 @@ _FILTERS: tuple[Callable[..., object], ...] = (
 )
 
 
+_escape_once = lru_cache(maxsize=4096, typed=True)(escape)
+
+
+class _Template(Template):
+    """Pages print the same words and figures over and over, so each is escaped only once."""
+
+    @classmethod
+    def from_code(cls, *args: Any, **options: Any) -> Template:
+        template = super().from_code(*args, **options)
+        template.root_render_func.__globals__["escape"] = _escape_once
+        return template
+
+
+class _Environment(Environment):
+    template_class = _Template
+    # In these templates `a.b` always means an attribute, which spares a Python call for each.
+    getattr = staticmethod(getattr)  # type: ignore[assignment]
+
+
 @cache
 def environment() -> Environment:
-    jinja = Environment(
+    jinja = _Environment(
         loader=FileSystemLoader(bundled("templates")),
         autoescape=True,
         undefined=StrictUndefined,

@@ -13,6 +13,7 @@ from registry_site.records.model import Score
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
+@lru_cache(maxsize=8192)
 def number(value: float) -> str:
     """At most one decimal, except for small values."""
     if value < 1:

@@ -25,8 +25,8 @@ def write_site(files: SiteFiles, out: Path, root: Path, workers: int = 1, progre
         # Every site has the same files at its top, so another one there is the user's, whatever the manifest says.
         stale = {name for name in folder.ours - set(names) if "/" in name}
 
-        def stage(name: str) -> tuple[int, bool]:
-            content = files[name]()
+        def stage(rendered: tuple[str, bytes]) -> tuple[int, bool]:
+            name, content = rendered
             changed = name not in folder.ours or (folder.path / name).read_bytes() != content
             if changed:
                 _create(staging / name, content)
@@ -36,7 +36,7 @@ def write_site(files: SiteFiles, out: Path, root: Path, workers: int = 1, progre
         staging.mkdir()
         try:
             staged = []
-            for result in map_in_order(stage, names, workers):
+            for result in map_in_order([lambda name: (name, files[name]()), stage], names, workers):
                 staged.append(result)
                 progress("Writing the site", len(staged), len(names))
             # Until the old files are gone the manifest names old and new, so that the next build can mend this one.

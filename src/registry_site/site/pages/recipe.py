@@ -11,7 +11,6 @@ from registry_site.catalog.published import PublishedMeasurement, PublishedRecip
 from registry_site.derive.fit import Needs
 from registry_site.launch.shell import quote
 from registry_site.launch.values import literal
-from registry_site.site.api import as_json
 from registry_site.site.charts.sweeps import LineChart, sweep_charts
 from registry_site.site.pages import recipe_facts, recipe_memory
 from registry_site.site.pages.measurement_table import Table, method_of, table_of
@@ -33,28 +32,29 @@ class MeasurementView(NamedTuple):
 
 
 def routes(site: Site) -> Iterator[Route]:
-    # A page and its JSON follow one another, so that they share one reading of the recipe.
-    recipe = lru_cache(maxsize=1)(site.catalog.recipe)
-    pages = _RecipePages(site)
-    for id in site.catalog.entries:
-        yield f"{addresses.recipe_page(id)}index.html", partial(lambda id: pages.render(recipe(id)), id)
-        yield addresses.recipe_json(id), partial(lambda id: as_json(recipe(id)), id)
-    for former, id in site.catalog.former_ids.items():
-        address = addresses.recipe_page(former)
-        canonical = site.base_url and site.base_url + addresses.recipe_page(id)
-        yield (
-            f"{address}index.html",
-            partial(site.page, "moved.html", address, row=site.catalog.entries[id].row, canonical=canonical),
-        )
-        yield addresses.recipe_json(former), partial(lambda id: as_json(recipe(id)), id)
+    catalog, pages = site.catalog, _RecipePages(site)
+    for id in catalog.entries:
+        yield f"{addresses.recipe_page(id)}index.html", partial(pages.render, id)
+        yield addresses.recipe_json(id), partial(pages.json, id)
+    for former, id in catalog.former_ids.items():
+        yield f"{addresses.recipe_page(former)}index.html", partial(_redirect, site, former, id)
+        yield addresses.recipe_json(former), partial(pages.json, id)
+
+
+def _redirect(site: Site, former: str, id: str) -> bytes:
+    canonical = site.base_url and site.base_url + addresses.recipe_page(id)
+    return site.page("moved.html", addresses.recipe_page(former), row=site.catalog.entries[id].row, canonical=canonical)
 
 
 class _RecipePages:
     def __init__(self, site: Site) -> None:
         self.site, self.catalog = site, site.catalog
         self.other_rigs = cache(self._other_rigs)
+        # A page and its JSON follow one another, and share the work.
+        self.json = lru_cache(maxsize=1)(self.catalog.recipe_json)
 
-    def render(self, recipe: PublishedRecipe) -> bytes:
+    def render(self, id: str) -> bytes:
+        recipe = PublishedRecipe.model_validate_json(self.json(id))
         address, launch = addresses.recipe_page(recipe.id), recipe.launch
         model, device = self.catalog.models[recipe.model], self.catalog.hardware[recipe.hardware.id]
         views = [_view(run) for run in _shown(recipe)]
@@ -78,7 +78,7 @@ class _RecipePages:
             serving=recipe_facts.serving_facts(recipe),
             weights=recipe_facts.weights_views(recipe, model),
             bar=recipe_memory.memory_bar(recipe, device),
-            other_rigs=self.other_rigs(recipe.needs, recipe.hardware.id),
+            other_rigs=self.other_rigs(recipe.needs),
             measurements=[view for view in views if view.run.state != "stale"],
             stale=[view for view in views if view.run.state == "stale"],
             not_shown=len(recipe.measurements) - len(views),
@@ -87,8 +87,8 @@ class _RecipePages:
             edit_link=self.site.repository_link("edit", self.catalog.entries[recipe.id].file),
         )
 
-    def _other_rigs(self, needs: Needs, own_device: str) -> Markup:
-        rigs = recipe_memory.other_rigs(needs, own_device, self.catalog)
+    def _other_rigs(self, needs: Needs) -> Markup:
+        rigs = recipe_memory.fitting_rigs(needs, self.catalog)
         root = addresses.way_to_root(addresses.recipe_page("any"))
         return Markup(environment().get_template("recipe/other_rigs.html").render(rigs=rigs, root=root) if rigs else "")
 

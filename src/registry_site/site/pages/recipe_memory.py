@@ -1,4 +1,4 @@
-"""A recipe's memory bar, and the other rigs that it should fit."""
+"""A recipe's memory bar, and the rigs that it should fit."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -51,10 +51,9 @@ def memory_bar(recipe: PublishedRecipe, device: HardwareRow) -> MemoryBar | None
     return MemoryBar(segments, usable, memory.total_gib > usable)
 
 
-def other_rigs(needs: Needs, own_device: str, catalog: Catalog) -> list[OtherRig]:
-    """The fewest of each other device that should do, smallest rigs first."""
-    found = sorted(_fitting(needs, catalog))
-    return [rig for _, rig in found if rig.device != own_device][:_MOST_RIGS]
+def fitting_rigs(needs: Needs, catalog: Catalog) -> list[OtherRig]:
+    """The fewest of each device that should do, smallest rigs first."""
+    return [rig for _, rig in sorted(_fitting(needs, catalog))][:_MOST_RIGS]
 
 
 def _fitting(needs: Needs, catalog: Catalog) -> Iterator[tuple[tuple[int, float], OtherRig]]:
