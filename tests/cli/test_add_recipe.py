@@ -94,6 +94,17 @@ def test_what_is_inferred(scratch, text, model, quantization, weights):
     assert [each.model_dump(exclude_defaults=True) for each in recipe.weights] == ([weights] if weights else [])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "llama-server -mu https://hf.co/a/b/resolve/main/a/../b.gguf",
+        """vllm serve ${MODEL} --speculative-config '{"model": "\\u200b"}'""",
+    ],
+)
+def test_weights_that_a_record_cannot_hold_are_left_out(scratch, text):
+    assert added(scratch, text, "--model", "dense").weights == ()
+
+
 def test_draft_weights(scratch):
     recipe = added(scratch, """vllm serve org/dense --speculative-config '{"model": "org/small"}'""")
     assert recipe.weights_for("draft").repo == "org/small"

@@ -119,7 +119,8 @@ def test_a_value(typed, value):
     [
         '$env:LLAMA_CACHE = "D:\\c"\n.\\llama-server.exe -m "$env:USERPROFILE\\a.gguf" `\n --x \'{\\"a\\":1}\'',
         '$env:LLAMA_CACHE="D:\\c"; & "C:\\a b\\llama-server.exe" -m $HOME\\a.gguf --x "{`"a`":1}"',
-        '@echo off\nREM it\'s mine\nset LLAMA_CACHE=D:\\c\nllama-server -m %USERPROFILE%\\a.gguf ^\n --x "{\\"a\\":1}"\npause',
+        "@echo off\nREM it's mine\nset LLAMA_CACHE=D:\\c\nllama-server -m %USERPROFILE%\\a.gguf ^\n"
+        ' --x "{\\"a\\":1}"\npause',
         'C:\\llm>set "LLAMA_CACHE=D:\\c" && llama-server.exe -m "C:\\Users\\Ann Lee\\a.gguf" --x "{""a"":1}"',
     ],
 )
@@ -208,6 +209,7 @@ def test_the_engine_and_its_model(text, engine, model):
         ("export HF_TOKEN=hunter2; vllm serve m", "'HF_TOKEN': '${HF_TOKEN}'"),
         ("HF_TOKEN=$(cat hunter2) vllm serve m", "'HF_TOKEN': '${HF_TOKEN}'"),
         (f"docker run -e HF_TOKEN=<hunter2> {IMAGE} m", "'HF_TOKEN': '${HF_TOKEN}'"),
+        ("WANDB_KEY=hunter2 vllm serve m", "${WANDB_KEY}"),
         (f"MINE={TOKEN} vllm serve m", "'MINE': '${MINE}'"),
         (f"vllm serve m --x a={TOKEN}", "a=${HF_TOKEN}"),
         ("https_proxy=http://ann:hunter2@proxy:1 vllm serve m", "http://${SECRET}@proxy:1"),
@@ -231,7 +233,9 @@ def test_secrets_become_references(text, kept):
         ("ls -l", "no command that starts a server"),
         ("echo vllm serve m; pkill llama-server", "no command that starts a server"),
         ("vllm serve --help", "no command that starts a server"),
-        ("docker run -it lmsysorg/sglang bash", "no command that starts a server"),
+        ("docker run -it lmsysorg/sglang bash", "container on line 1 is a known server"),
+        ("vllm serve m '--api-key hunter2'", "two arguments"),
+        ("vllm serve m '--api-key hunter'", "`--api-key ${SECRET}`"),
         ("llama-bench -m a.gguf", "benchmark"),
         (f"docker run --entrypoint vllm {IMAGE} bench serve", "benchmark"),
         ("llama-cli -m a.gguf", "chat in the terminal"),

@@ -36,7 +36,8 @@ _OWN_READING = ("image", "entrypoint", "command", "environment", "ports", "volum
 
 
 def is_compose(text: str) -> bool:
-    return bool(sign := _SIGN.search(text)) and not _SHELL_BEFORE.search(text, 0, sign.start())
+    sign = _SIGN.search(text)
+    return sign is not None and not _SHELL_BEFORE.search(text, 0, sign.start())
 
 
 def read_compose(text: str, first_line: int, script: Script) -> None:

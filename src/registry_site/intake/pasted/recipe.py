@@ -26,7 +26,7 @@ _VERSION_IN_TAG = re.compile(r"^v?(\d+\.\d+\.\d+(?:\.?(?:post|rc)\d+)?)(?:-|$)|-
 _HINTS = {
     "invalid-json": "Put it inside one pair of single quotes, with double quotes around its keys and texts.",
     "joined-tokens": "Give the flag and its value as two arguments.",
-    "stray-value": "Check the command for a lost flag or lost quotes.",
+    "stray-argument": "Check the command for a lost flag or lost quotes.",
     "no-program": "Name the program after the image: python3 -m sglang.launch_server.",
     "container-loopback": "Pass --host 0.0.0.0, and keep it private with -p 127.0.0.1:PORT:PORT.",
     "too-few-devices": 'Count all devices in --hardware, as in "2x 3090".',

@@ -1,6 +1,9 @@
 """What a launch says about its weights: where they come from, and how they are quantized."""
 
 import re
+from contextlib import suppress
+
+from pydantic import ValidationError
 
 from registry_site.launch.invocation import Invocation
 from registry_site.launch.paste.finishing import Pasted
@@ -24,16 +27,20 @@ QUANTIZATION = re.compile(
 
 def weights_of(pasted: Pasted) -> tuple[Weights, ...]:
     options, draft = pasted.invocation.options, pasted.invocation.stated.draft
-    main = _weights(pasted.model, "main", pasted.invocation, options.role("revision"))
-    drafting = _weights(draft, "draft", pasted.invocation, options.role("draft-revision"))
-    return tuple(weights for weights in (main, drafting) if weights)
+    found = []
+    # What the fields cannot hold is left for the checklist to ask for.
+    with suppress(ValidationError):
+        found.append(_weights(pasted.model, "main", pasted.invocation, options.role("revision")))
+    with suppress(ValidationError):
+        found.append(_weights(draft, "draft", pasted.invocation, options.role("draft-revision")))
+    return tuple(filter(None, found))
 
 
 def _weights(named: str | None, role: Role, invocation: Invocation, revision: str | None) -> Weights | None:
     if not named or re.fullmatch(r"\$\{\w+\}", named):
         return None
     if found := _BY_ADDRESS.fullmatch(named):
-        return Weights(role=role, repo=found["repo"], file=found["file"], revision=found["revision"][:300])
+        return Weights(role=role, repo=found["repo"], file=found["file"], revision=found["revision"])
     revision = revision if re.fullmatch(r"[\w./-]{1,100}", revision or "") else None
     is_file = named.lower().endswith(".gguf")
     is_tag = invocation.spec and invocation.spec.name == "ollama" and not re.match(r"(hf|huggingface)\.co/", named)

@@ -58,7 +58,7 @@ _SIGNS = (
     (BASH, re.compile(r" \\$", re.MULTILINE)),
     (POWERSHELL, re.compile(r"[ \t]`[ \t]*+$|\$env:\w|^PS[ >]|^\$\w++ ?= ", re.MULTILINE | re.IGNORECASE)),
     (CMD, re.compile(r"\^[ \t]*+$|^@echo off|^set (\w++=|_$)|^[A-Z]:\\.{0,200}?>|%[A-Z_]{2,}+%", re.MULTILINE | re.I)),
-    (POWERSHELL, re.compile(r"\.exe .{0,500}?\w\\\w")),
+    (POWERSHELL, re.compile(r"\.exe [^\\\n]{0,300}+(?<=[\w.:])\\\w")),
 )
 _POWERSHELL_SETTING = re.compile(rf"{_STATEMENT_START}\$(env:)?({_NAME})[ \t]*+=[ \t]*+(@(?=\())?", re.MULTILINE | re.I)
 _CMD_SETTING = re.compile(rf'{_STATEMENT_START}set (?:"({_NAME})=([^"\n]*+)"|({_NAME})=([^&\n]*+))', re.M | re.I)

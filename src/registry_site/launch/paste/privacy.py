@@ -12,6 +12,7 @@ from registry_site.launch.paste.repairs import Repairs
 from registry_site.records.secrets import find_secret, find_secrets, is_key_flag, is_secret_name
 
 _IN_A_VALUE = re.compile(
+    r"(?P<flag>(?:api[-_]key|hf[-_]token) ++)[^\s\x01-]\S*+|"
     r"(?P<label>://)[^\s/@:]*+:[^\s/@]++(?=@)|(?P<query>[?&](?:token|key|api_key)=)[^&\s\x01]++"
     r'|(?P<json>"(?:api_?key|hf_token|password|secret)": ?")[^"\x01]++'
 )
@@ -36,7 +37,7 @@ def hide_secrets(draft: Draft, repairs: Repairs) -> None:
 
     for name, value in draft.env.items():
         whole = (found := find_secret(value)) and not found["label"] and found[0] == value
-        if (is_secret_name(name) or whole) and _is_literal(value):
+        if (is_secret_name(name) or name.endswith(("_KEY", "_PASS")) or whole) and _is_literal(value):
             draft.env[name] = hidden(name)
     for words, table in ((draft.words, ENGINES[draft.engine].flags), (draft.options, OPTIONS)):
         for position, before, name in list(_keys_among(words, table)):

@@ -6,19 +6,19 @@ from collections.abc import Sequence
 from registry_site.launch.docker import ImageName
 from registry_site.launch.engines import ENGINES
 from registry_site.launch.invocation import find_program, maker_of, program_name
-from registry_site.launch.paste.docker_run import RUNNERS
+from registry_site.launch.paste.docker_run import RUNNERS, after_run
 from registry_site.launch.paste.draft import Draft
 
 # These change where or how fast the server runs, so they stay in its command.
 _LAUNCHER = re.compile(r"numactl|taskset|chrt|mpirun|srun|mlx\.launch|toolbox|distrobox|apptainer|singularity|.*\.sh")
 _OTHER_PROGRAM = re.compile(r"(ba|z|da)?sh|python|sleep|tail|nvidia-smi|ray|hf|vllm|sglang|ollama|llama-[a-z-]+|bench")
 _CLIENT = re.compile(
-    r"vllm bench|bench (serve|latency|throughput)|bench_serving|benchmark_serving|llama-(batched-)?bench|mlx_lm[. ]benchmark"
+    r"bench (serve|latency|throughput)|bench(mark)?_serving|llama-(batched-)?bench|mlx_lm[. ]benchmark"
 )
 _CHAT = re.compile(r"llama-(cli|run|completion)|vllm (chat|complete)|mlx_lm[. ](generate|chat)|llama\.cpp:light")
 _IN_IMAGE_NAME = {"vllm": "vllm", "sglang": "sglang", "ollama": "ollama", "llama.cpp": r"llama[._-]?(cpp|server)"}
-_NO_SERVER = (
-    "The text holds no command that starts a server. Those that are read are `vllm serve`, `sglang serve`, "
+_KNOWN = (
+    "Those that are read are `vllm serve`, `sglang serve`, "
     "`llama-server`, `mlx_lm.server` and `ollama`: bare, in `docker run`, or in a Compose file. "
     "For another engine, copy a file in recipes/ and edit it."
 )
@@ -63,6 +63,8 @@ def why_no_server(commands: Sequence[tuple[int, Sequence[str]]]) -> str:
         if in_docker and "exec" in words[:3]:
             return f"Line {line} enters a container that is already running. Paste one `docker run` with the server."
     for line, words in commands:
+        if after_run(words) is not None:
+            return f"Neither the image nor the program of the container on line {line} is a known server. {_KNOWN}"
         if program_name(words[0]) in ("ssh", "tmux", "su", "eval", "watch", "xargs", "kubectl", "wsl", "start"):
             return f"Line {line} hands its command to `{program_name(words[0])}`. Paste that command by itself."
-    return _NO_SERVER
+    return f"The text holds no command that starts a server. {_KNOWN}"
