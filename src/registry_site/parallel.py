@@ -1,5 +1,6 @@
 """Running the same steps over many items on every core. Workers are forked, so they share what is already loaded."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -16,8 +17,8 @@ Steps = Sequence[Callable[[Any], Any]]
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how many are finished, and how many there are."""
 
-_BATCH = 25
-_LEAST_BATCHES_A_WORKER = 3
+_BATCH = 40
+_LEAST_BATCHES_A_WORKER = 2
 _inherited: tuple[Steps, Sequence[Any]]
 
 
@@ -37,6 +38,8 @@ def map_in_order(steps: Steps, items: Sequence[Any], workers: int) -> Iterator[A
         for start in starts:
             yield from _run(steps, items, start)
         return
+    # What exists now is shared with the workers. Their collectors would otherwise walk, and so copy, all of it.
+    gc.freeze()
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_worker, (steps, items, os.getpid()))
     try:
         for batch in pool.map(_run_batch, starts):

@@ -9,7 +9,7 @@ from registry_site.cli.terminal import progress_bar
 from registry_site.parallel import available_cores
 from registry_site.records.problem import Refusal
 
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def examine_registry(root: Path, workers: int | None = None) -> Outcome:

@@ -1,3 +1,4 @@
+from operator import attrgetter
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
@@ -26,6 +27,8 @@ Workload = Literal["prose", "code", "reasoning", "mixed", "synthetic"]
 Metric = Literal["decode_tps", "decode_tps_total", "output_tps_total", "prefill_tps", "prefill_tps_total", "ttft_ms"]
 METRICS: tuple[Metric, ...] = get_args(Metric)
 
+_metrics_of = attrgetter(*METRICS)
+
 
 class Point(Record):
     """The speeds under one condition. No metric is derived from another."""
@@ -49,7 +52,7 @@ class Point(Record):
 
     @model_validator(mode="after")
     def _has_a_metric(self) -> Self:
-        if not any(getattr(self, metric) for metric in METRICS):
+        if not any(_metrics_of(self)):
             raise Invalid("no-metric", "the point has no metric", f"Give at least one of {', '.join(METRICS)}.")
         return self
 

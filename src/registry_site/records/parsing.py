@@ -9,6 +9,7 @@ from registry_site.records.problem import Invalid
 from registry_site.records.text import INVISIBLE, quoted
 
 _DECIMAL = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_PLAIN = re.compile(r"\d{1,15}(?:\.\d+)?", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?", re.ASCII)
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:[Tt ]+\d\d?:\d\d[\d:.]* ?(?:[Zz]|UTC|[-+][\d:]+)?)?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{2,4})")
@@ -20,6 +21,8 @@ _ANSWERS = {"true": True, "yes": True, "on": True, "false": False, "no": False, 
 def number(value: object) -> object:
     if not isinstance(value, str):
         return value
+    if _PLAIN.fullmatch(value):
+        return float(value)
     text = value.strip()
     # One comma and no point could be a decimal comma: 5,212.
     if "," in text and ("." in text or text.count(",") > 1) and _GROUPED.fullmatch(text):

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from registry_site.catalog import addresses, published
 from registry_site.catalog.addresses import API
 from registry_site.catalog.catalog import Catalog
-from registry_site.site.paging import Route
 from registry_site.site.rendering import Site
+from registry_site.site.route import Route
 
 _LINKS = {
     "recipes": "recipes.json",

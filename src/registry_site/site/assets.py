@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from registry_site.catalog.addresses import API
 from registry_site.resources import bundled
-from registry_site.site.paging import Route
 from registry_site.site.rendering import Site
+from registry_site.site.route import Route
 
 
 def routes(site: Site) -> Iterator[Route]:

@@ -6,8 +6,8 @@ from functools import partial
 from heapq import nlargest
 
 from registry_site.catalog import addresses
-from registry_site.site.paging import Route
 from registry_site.site.rendering import Site
+from registry_site.site.route import Route
 
 _ADDRESSES_A_SITEMAP = 50_000
 _ENTRIES_IN_THE_FEED = 50

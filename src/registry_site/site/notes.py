@@ -12,6 +12,7 @@ _MOST_NESTING = 40
 _MARKS = re.compile(r"[\[\]()*_`<~|!\\\n]")
 _OPENERS = re.compile(rf"^[ \t>*+\-\d.)]{{{_MOST_NESTING},}}", re.MULTILINE)
 _LIST_AFTER_TEXT = re.compile(r"^(?![ \t]|[-*+] |\d+\. )(.+\n)(?=(?:[-*+]|1\.) )", re.MULTILINE)
+_NESTED_ITEM = re.compile(r"^ {2,3}(?=[-*+] |\d+\. )", re.MULTILINE)
 _TAGS = {"p", "br", "hr", "a", "em", "strong", "del", "code", "pre", "blockquote", "ul", "ol", "li", "h3", "h4"}
 _TAGS |= {"table", "thead", "tbody", "tr", "th", "td"}
 _CLEANER = nh3.Cleaner(
@@ -26,8 +27,8 @@ _CLEANER = nh3.Cleaner(
 _EXTENSIONS = {
     "tables": re.compile(r"\|").search,
     "pymdownx.tilde": re.compile("~~").search,
-    "pymdownx.magiclink": re.compile(r"(?<!\]\()https?://").search,
-    "pymdownx.superfences": re.compile(r"^[ \t>]+(```|~~~)", re.MULTILINE).search,
+    "pymdownx.magiclink": re.compile(r"http(?<!\]\(http)s?://").search,
+    "pymdownx.superfences": re.compile(r"\n[ \t>]+(```|~~~)").search,
 }
 _PATTERNS = {
     "`": ("backtick",),
@@ -71,7 +72,7 @@ def _convert(text: str) -> str:
 
 def _as_github_reads_lists(text: str) -> str:
     """GitHub starts a list straight after text, and nests one by two spaces."""
-    return re.sub(r"(?m)^  ?( )(?=[-*+] |\d+\. )", "    ", _LIST_AFTER_TEXT.sub(r"\1\n", text))
+    return _NESTED_ITEM.sub("    ", _LIST_AFTER_TEXT.sub(r"\1\n", text))
 
 
 def _with_minor_headings(html: str) -> str:
@@ -90,6 +91,7 @@ def _converter(extensions: tuple[str, ...], absent: tuple[str, ...]) -> Markdown
     )
     # Raw HTML is text here, so that <think> stays on the page.
     converter.preprocessors.deregister("html_block")
+    converter.treeprocessors.deregister("prettify")
     for pattern in ("html", "automail", *absent):
         converter.inlinePatterns.deregister(pattern, strict=False)
     return converter

@@ -7,9 +7,9 @@ from math import ceil
 from typing import Generic, TypeVar
 
 from registry_site.catalog.addresses import nth_page
+from registry_site.site.route import Route
 
 Item = TypeVar("Item")
-Route = tuple[str, Callable[[], bytes]]
 ITEMS_A_PAGE = 100
 
 

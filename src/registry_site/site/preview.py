@@ -10,6 +10,7 @@ from registry_site.catalog.build import Memo, Outcome, build_catalog
 from registry_site.load.discovery import FOLDERS, SETTINGS_FILES, UPSTREAM_FILE
 from registry_site.parallel import available_cores
 from registry_site.site.rendering import Site
+from registry_site.site.route import finished
 from registry_site.site.routes import site_files
 
 _WATCHED = (*FOLDERS, *SETTINGS_FILES, UPSTREAM_FILE)
@@ -48,7 +49,7 @@ class Preview:
 
     def file(self, name: str) -> bytes | None:
         with self._lock:
-            return self._files[name]() if name in self._files else None
+            return finished(self._files[name]) if name in self._files else None
 
     def problems_page(self, address: str) -> bytes | None:
         if not self.outcome.errors:

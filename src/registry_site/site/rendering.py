@@ -15,6 +15,7 @@ from registry_site.derive.intelligence import leading_index
 from registry_site.launch.engines import engine_label
 from registry_site.resources import bundled
 from registry_site.site import wording
+from registry_site.site.charts.axes import Axis
 from registry_site.site.notes import render_notes
 
 _FILTERS: tuple[Callable[..., object], ...] = (
@@ -53,9 +54,17 @@ def environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    # No template uses them, and each render would copy them.
+    jinja.globals.clear()
     jinja.filters.update({function.__name__: function for function in _FILTERS})
+    jinja.filters["axes_with"] = _axes
     jinja.filters["thousands"] = "{:,}".format
     return jinja
+
+
+@lru_cache(maxsize=1024)
+def _axes(x: Axis, y: Axis) -> Markup:
+    return Markup(environment().get_template("charts/axes.html").render(x=x, y=y))
 
 
 class Site:

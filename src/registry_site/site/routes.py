@@ -1,16 +1,15 @@
 """Every file of the site, and how to make it. A new kind of page is a module with `routes`, listed here."""
 
-from collections.abc import Callable
-
 from registry_site.catalog.catalog import Catalog
 from registry_site.site import api, assets, feeds, spreadsheet
 from registry_site.site.pages import finder, guides, hardware, models, recipe, recipe_list
 from registry_site.site.rendering import Site
+from registry_site.site.route import Render
 
 # The few large files come first, so that no worker starts one when the others are nearly done.
 _PARTS = (spreadsheet, api, feeds, guides, assets, finder, recipe_list, hardware, models, recipe)
 
 
-def site_files(catalog: Catalog, base_url: str | None = None) -> dict[str, Callable[[], bytes]]:
+def site_files(catalog: Catalog, base_url: str | None = None) -> dict[str, Render]:
     site = Site(catalog, base_url)
     return {name: render for part in _PARTS for name, render in part.routes(site)}

@@ -12,8 +12,8 @@ from pydantic_core import from_json
 from registry_site.catalog.addresses import API
 from registry_site.catalog.catalog import Catalog
 from registry_site.records.measurement import METRICS
-from registry_site.site.paging import Route
 from registry_site.site.rendering import Site
+from registry_site.site.route import Route
 
 _RECIPE = ("recipe", "status", "model", "hardware", "count", "engine", "quantization")
 _RUN = ("measurement", "state", "kind", "date", "author", "source", "tool", "workload", "speculative")

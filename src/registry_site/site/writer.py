@@ -1,14 +1,16 @@
 """Writing a site. All of it is rendered into a staging folder before anything is replaced."""
 
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from registry_site.parallel import Progress, map_in_order, no_progress
 from registry_site.site.output_folder import STAGING, claimed
+from registry_site.site.route import Render, advanced, finished
 
-SiteFiles = Mapping[str, Callable[[], bytes]]
+SiteFiles = Mapping[str, Render]
+_STAGES = 4
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,8 @@ def write_site(files: SiteFiles, out: Path, root: Path, workers: int = 1, progre
         # Every site has the same files at its top, so another one there is the user's, whatever the manifest says.
         stale = {name for name in folder.ours - set(names) if "/" in name}
 
-        def stage(rendered: tuple[str, bytes]) -> tuple[int, bool]:
-            name, content = rendered
+        def stage(job: tuple[str, bytes | Render]) -> tuple[int, bool]:
+            name, content = job[0], finished(job[1])
             changed = name not in folder.ours or (folder.path / name).read_bytes() != content
             if changed:
                 _create(staging / name, content)
@@ -36,7 +38,7 @@ def write_site(files: SiteFiles, out: Path, root: Path, workers: int = 1, progre
         staging.mkdir()
         try:
             staged = []
-            for result in map_in_order([lambda name: (name, files[name]()), stage], names, workers):
+            for result in map_in_order([*[_advance] * _STAGES, stage], list(files.items()), workers):
                 staged.append(result)
                 progress("Writing the site", len(staged), len(names))
             # Until the old files are gone the manifest names old and new, so that the next build can mend this one.
@@ -49,6 +51,10 @@ def write_site(files: SiteFiles, out: Path, root: Path, workers: int = 1, progre
             _discard(staging)
     sizes = {name: size for name, (size, _) in zip(names, staged, strict=True)}
     return Written(sizes, sum(changed for _, changed in staged), len(stale))
+
+
+def _advance(job: tuple[str, bytes | Render]) -> tuple[str, bytes | Render]:
+    return job[0], advanced(job[1])
 
 
 def _create(path: Path, content: bytes) -> None:

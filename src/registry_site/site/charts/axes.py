@@ -1,9 +1,8 @@
 """Scales and their ticks, in the coordinates that every chart shares."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil, floor, log2, log10
+from typing import NamedTuple
 
 from registry_site.site.wording import compact
 
@@ -12,8 +11,7 @@ _MOST_TICKS = 5
 _LEAST_TICK_GAP = 28
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(NamedTuple):
     title: str
     ticks: tuple[tuple[int, str], ...]
     origin: float
@@ -38,7 +36,8 @@ def _stepped(title: str, step: float, steps: int, start: int, end: int) -> Axis:
     return Axis(title, ticks, start, stretch)
 
 
-def doubling(title: str, values: Sequence[int]) -> Axis:
+@lru_cache(maxsize=256)
+def doubling(title: str, values: tuple[int, ...]) -> Axis:
     """Equal room for each doubling, with a tick at each value that has room for one. `values` are sorted."""
     start, end = LEFT + 14, RIGHT - 6
     stretch = (end - start) / (log2(values[-1]) - log2(values[0]))

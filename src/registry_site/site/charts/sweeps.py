@@ -52,7 +52,7 @@ def _against_concurrency(points: Sequence[PublishedPoint]) -> Iterator[LineChart
         return
     about = "about " if any(point.context != context for point in sweep.values()) else ""
     at = "" if context is None else f", context {about}{context:,}"
-    x = doubling("Requests at once", list(sweep))
+    x = doubling("Requests at once", tuple(sweep))
     one, total = _values(sweep, "decode_tps"), _values(sweep, "decode_tps_total")
     speeds = {("One stream", "one"): one, ("All streams", "all"): total}
     if len(total) < 2:

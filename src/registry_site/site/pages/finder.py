@@ -13,8 +13,8 @@ from registry_site.catalog.rigs import search_words
 from registry_site.derive.fit import Fit, Needs, fit_on
 from registry_site.launch.engines import engine_label
 from registry_site.site import wording
-from registry_site.site.paging import Route
 from registry_site.site.rendering import Site
+from registry_site.site.route import Route
 
 Item = TypeVar("Item")
 _ROWS_WITHOUT_A_SCRIPT = 30

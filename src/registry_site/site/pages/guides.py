@@ -9,8 +9,8 @@ from markupsafe import Markup
 from registry_site.derive import caveats, fit, headline, memory, plausibility, safety, status
 from registry_site.resources import bundled
 from registry_site.site.pages.estimator_trial import try_estimator
-from registry_site.site.paging import Route
 from registry_site.site.rendering import Site, environment
+from registry_site.site.route import Route
 
 
 def routes(site: Site) -> Iterator[Route]:

@@ -9,8 +9,9 @@ from registry_site.catalog import addresses
 from registry_site.catalog.published import HardwareRow, RecipeRow
 from registry_site.launch.engines import engine_label
 from registry_site.site.charts.rankings import BarChart, FrontierChart, frontier_chart, ranked_bars
-from registry_site.site.paging import Page, Route, paged
+from registry_site.site.paging import Page, paged
 from registry_site.site.rendering import Site
+from registry_site.site.route import Route
 from registry_site.site.wording import joined
 
 

@@ -68,6 +68,8 @@ def _metric_column(points: Sequence[PublishedPoint], metric: Metric) -> list[Cel
 
 
 def _small_print(point: PublishedPoint, metric: Metric) -> str:
+    if not (point.stddev or point.samples or metric.endswith("_total")):
+        return ""
     notes = []
     if metric in point.stddev:
         notes.append(f"± {number(point.stddev[metric])}")

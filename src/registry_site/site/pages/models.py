@@ -6,8 +6,9 @@ from registry_site.catalog.published import ModelRow, RecipeRow
 from registry_site.launch.engines import engine_label
 from registry_site.site.charts.rankings import BarChart, ranked_bars
 from registry_site.site.pages.recipe_facts import parameters
-from registry_site.site.paging import Page, Route, paged
+from registry_site.site.paging import Page, paged
 from registry_site.site.rendering import Site
+from registry_site.site.route import Route
 from registry_site.site.wording import joined
 
 

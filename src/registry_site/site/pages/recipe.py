@@ -9,13 +9,15 @@ from markupsafe import Markup
 from registry_site.catalog import addresses
 from registry_site.catalog.published import PublishedMeasurement, PublishedRecipe
 from registry_site.derive.fit import Needs
+from registry_site.derive.status import Check
 from registry_site.launch.shell import quote
 from registry_site.launch.values import literal
 from registry_site.site.charts.sweeps import LineChart, sweep_charts
+from registry_site.site.notes import render_notes
 from registry_site.site.pages import recipe_facts, recipe_memory
 from registry_site.site.pages.measurement_table import Table, method_of, table_of
-from registry_site.site.paging import Route
 from registry_site.site.rendering import Site, environment
+from registry_site.site.route import Render, Route
 from registry_site.site.wording import number, source_name
 
 _GROUP_TITLES = {"same-rig": "On the same rig", "same-model": "The same model on other rigs", "similar": "Similar"}
@@ -53,16 +55,24 @@ class _RecipePages:
         # A page and its JSON follow one another, and share the work.
         self.json = lru_cache(maxsize=1)(self.catalog.recipe_json)
 
-    def render(self, id: str) -> bytes:
-        recipe = PublishedRecipe.model_validate_json(self.json(id))
+    def render(self, id: str) -> Render:
+        return partial(self._render_notes, PublishedRecipe.model_validate_json(self.json(id)))
+
+    def _render_notes(self, recipe: PublishedRecipe) -> Render:
+        return partial(self._gather_values, recipe, render_notes(recipe.notes))
+
+    def _gather_values(self, recipe: PublishedRecipe, notes: Markup) -> Render:
         address, launch = addresses.recipe_page(recipe.id), recipe.launch
         model, device = self.catalog.models[recipe.model], self.catalog.hardware[recipe.hardware.id]
         views = [_view(run) for run in _shown(recipe)]
         main = next((weights for weights in recipe.weights if weights.role == "main"), None)
-        return self.site.page(
+        return partial(
+            self.site.page,
             "recipe.html",
             address,
             recipe=recipe,
+            notes=notes,
+            checklist=_checklist(recipe.checks),
             model=model,
             device=device,
             description=_description(recipe),
@@ -103,6 +113,11 @@ class _RecipePages:
 @lru_cache(maxsize=4096)
 def _flag_row(typed: str | None, values: tuple[str, ...], meaning: str | None) -> str:
     return environment().get_template("recipe/flag_row.html").render(typed=typed, values=values, meaning=meaning)
+
+
+@lru_cache(maxsize=1024)
+def _checklist(checks: tuple[Check, ...]) -> Markup:
+    return Markup(environment().get_template("recipe/checklist.html").render(checks=checks))
 
 
 def _shown(recipe: PublishedRecipe) -> list[PublishedMeasurement]:
