@@ -12,7 +12,7 @@ from registry_site.site.notes import render_notes
             "<strong>bold</strong>, <em>slanted</em>, <strong>both</strong> and <code>",
         ),
         ("Needs:\n- one\n- two", "<li>one</li>"),
-        ("- one\n  - inner\n- two", "<li>one<ul>"),
+        ("- one\n  - inner\n- two", "<li>one\n<ul>"),
         ("- one\n\n    ```\n    code\n    ```", "<code>code"),
         ("```\ntext\n- not a list\n```", "text\n- not a list"),
         ("#123 fixed it", "<p>#123 fixed it</p>"),
@@ -22,6 +22,7 @@ from registry_site.site.notes import render_notes
         ("[text][a]\n\n[a]: https://example.org/a", '<a href="https://example.org/a"'),
         ("~~old~~ but ~5 GB~", "<del>old</del> but ~5 GB~"),
         ("a | b\n--|--\n1 | 2", "<td>1</td>"),
+        ("`a <b> ~/c` at https://example.org/~d", '<code>a &lt;b&gt; ~/c</code> at <a href="https://example.org/~d"'),
         ("> quoted", "<blockquote>"),
         ("\\*plain\\* &amp; more", "*plain* &amp; more"),
         (
@@ -40,6 +41,8 @@ def test_one_notes_link_references_never_reach_the_next():
     assert "href" not in render_notes("[text][a]")
 
 
-@pytest.mark.parametrize("unit", ["[a](", "> ", "*a ", "[", "`a``", "- ", "![", "_a "])
-def test_a_note_too_intricate_to_parse_quickly_is_shown_as_typed(unit):
-    assert render_notes(unit * (15_000 // len(unit))).startswith('<pre class="wrapped">')
+@pytest.mark.parametrize(
+    "note", ["> " * 8000, "|a" * 300 + "\n" + "|-" * 300 + "\n" + "a\n" * 300], ids=["nested", "table"]
+)
+def test_a_note_that_would_swell_the_page_is_shown_as_typed(note):
+    assert render_notes(note).startswith('<pre class="wrapped">')

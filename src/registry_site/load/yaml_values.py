@@ -71,6 +71,8 @@ class _Builder:
         return found
 
     def node(self, event: Any, depth: int) -> Any:
+        if type(event) is events.ScalarEvent and not (event.anchor or event.tag):
+            return self.scalar(event)
         if type(event) is events.AliasEvent:
             return self.alias(event, depth)
         # Neither a tag nor an anchor is repeated in a message: it may be a password that starts with ! or *.
@@ -85,13 +87,17 @@ class _Builder:
         return value
 
     def value(self, event: Any, depth: int) -> Any:
+        if type(event) is events.ScalarEvent:
+            return self.scalar(event)
+        self.values += 1
+        self.descend(event, depth + 1)
+        return self.mapping(depth + 1) if type(event) is events.MappingStartEvent else self.sequence(depth + 1)
+
+    def scalar(self, event: Any) -> str | None:
         self.values += 1
         if self.values > MOST_VALUES:
             raise self.too_many_values(event)
-        if type(event) is not events.ScalarEvent:
-            self.descend(event, depth + 1)
-            return self.mapping(depth + 1) if type(event) is events.MappingStartEvent else self.sequence(depth + 1)
-        text = event.value
+        text: str = event.value
         self.characters += len(text)
         if not event.style:
             return None if text in _ABSENT and event.tag not in _TEXT_TAGS else text
@@ -103,6 +109,8 @@ class _Builder:
     def descend(self, event: Any, depth: int) -> None:
         if depth > MOST_NESTING:
             raise _refuse(event, *_TOO_DEEP)
+        if self.values > MOST_VALUES:
+            raise self.too_many_values(event)
         self.deepest = max(self.deepest, depth)
 
     def alias(self, event: Any, depth: int) -> Any:
@@ -113,8 +121,6 @@ class _Builder:
         self.values += values
         self.characters += characters
         self.descend(event, depth + height)
-        if self.values > MOST_VALUES:
-            raise self.too_many_values(event)
         if self.characters > MOST_CHARACTERS:
             message = f"anchors repeat the text past the limit of {MOST_CHARACTERS:,} characters"
             raise _refuse(event, "too-large", message, "Use fewer anchors.")

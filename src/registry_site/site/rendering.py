@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
-from markupsafe import Markup, escape
+from jinja2 import Environment
+from markupsafe import Markup
 
 from registry_site.catalog import addresses
 from registry_site.catalog.catalog import Catalog
@@ -16,6 +16,7 @@ from registry_site.launch.engines import engine_label
 from registry_site.resources import bundled
 from registry_site.site import wording
 from registry_site.site.charts.axes import Axis
+from registry_site.site.jinja_tuning import quick_environment
 from registry_site.site.notes import render_notes
 
 _FILTERS: tuple[Callable[..., object], ...] = (
@@ -25,37 +26,9 @@ _FILTERS: tuple[Callable[..., object], ...] = (
 )
 
 
-_escape_once = lru_cache(maxsize=4096, typed=True)(escape)
-
-
-class _Template(Template):
-    """Pages print the same words and figures over and over, so each is escaped only once."""
-
-    @classmethod
-    def from_code(cls, *args: Any, **options: Any) -> Template:
-        template = super().from_code(*args, **options)
-        template.root_render_func.__globals__["escape"] = _escape_once
-        return template
-
-
-class _Environment(Environment):
-    template_class = _Template
-    # In these templates `a.b` always means an attribute, which spares a Python call for each.
-    getattr = staticmethod(getattr)  # type: ignore[assignment]
-
-
 @cache
 def environment() -> Environment:
-    jinja = _Environment(
-        loader=FileSystemLoader(bundled("templates")),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    # No template uses them, and each render would copy them.
-    jinja.globals.clear()
+    jinja = quick_environment(bundled("templates"))
     jinja.filters.update({function.__name__: function for function in _FILTERS})
     jinja.filters["axes_with"] = _axes
     jinja.filters["thousands"] = "{:,}".format

@@ -10,7 +10,7 @@ from registry_site.site.output_folder import STAGING, claimed
 from registry_site.site.route import Render, advanced, finished
 
 SiteFiles = Mapping[str, Render]
-_STAGES = 4
+_STAGES = 3
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-from markdown import markdown
 from markupsafe import Markup
 
 from registry_site.derive import caveats, fit, headline, memory, plausibility, safety, status
@@ -23,6 +22,8 @@ def routes(site: Site) -> Iterator[Route]:
 
 
 def _html(prose: str) -> Markup:
+    from markdown import markdown  # Only the worker that renders these pages pays for it.
+
     html = markdown(prose, extensions=["tables", "fenced_code", "toc"])
     return Markup(html.replace("<pre>", '<pre tabindex="0">').replace("<table>", '<table tabindex="0">'))
 

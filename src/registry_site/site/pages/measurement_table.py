@@ -1,6 +1,7 @@
 """A measurement's points as a table, with only the columns that it fills."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from registry_site.catalog.published import PublishedMeasurement, PublishedPoint
@@ -33,7 +34,7 @@ def table_of(run: PublishedMeasurement) -> Table:
     headings: list[tuple[str, str]] = []
     columns: list[list[Cell]] = []
     for field, heading in _CONDITIONS.items():
-        values = [getattr(point, field) for point in points]
+        values = list(map(attrgetter(field), points))
         if field != "output_tokens" or any(values):
             headings.append((heading, "at once" if field == "concurrency" else "tokens"))
             columns.append([("not stated" if value is None else f"{value:,}", 0, "") for value in values])
@@ -54,7 +55,7 @@ def table_of(run: PublishedMeasurement) -> Table:
 
 
 def _metric_column(points: Sequence[PublishedPoint], metric: Metric) -> list[Cell] | None:
-    values: list[float | None] = [getattr(point, metric) for point in points]
+    values: list[float | None] = list(map(attrgetter(metric), points))
     if not any(values):
         return None
     sound = [value for value, point in zip(values, points, strict=True) if value and not point.suspect]

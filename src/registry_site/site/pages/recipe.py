@@ -13,7 +13,6 @@ from registry_site.derive.status import Check
 from registry_site.launch.shell import quote
 from registry_site.launch.values import literal
 from registry_site.site.charts.sweeps import LineChart, sweep_charts
-from registry_site.site.notes import render_notes
 from registry_site.site.pages import recipe_facts, recipe_memory
 from registry_site.site.pages.measurement_table import Table, method_of, table_of
 from registry_site.site.rendering import Site, environment
@@ -56,12 +55,9 @@ class _RecipePages:
         self.json = lru_cache(maxsize=1)(self.catalog.recipe_json)
 
     def render(self, id: str) -> Render:
-        return partial(self._render_notes, PublishedRecipe.model_validate_json(self.json(id)))
+        return partial(self._gather_values, PublishedRecipe.model_validate_json(self.json(id)))
 
-    def _render_notes(self, recipe: PublishedRecipe) -> Render:
-        return partial(self._gather_values, recipe, render_notes(recipe.notes))
-
-    def _gather_values(self, recipe: PublishedRecipe, notes: Markup) -> Render:
+    def _gather_values(self, recipe: PublishedRecipe) -> Render:
         address, launch = addresses.recipe_page(recipe.id), recipe.launch
         model, device = self.catalog.models[recipe.model], self.catalog.hardware[recipe.hardware.id]
         views = [_view(run) for run in _shown(recipe)]
@@ -71,7 +67,6 @@ class _RecipePages:
             "recipe.html",
             address,
             recipe=recipe,
-            notes=notes,
             checklist=_checklist(recipe.checks),
             model=model,
             device=device,
