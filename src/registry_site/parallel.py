@@ -17,8 +17,8 @@ Steps = Sequence[Callable[[Any], Any]]
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how many are finished, and how many there are."""
 
-_BATCH = 40
-_LEAST_BATCHES_A_WORKER = 2
+_BATCH = 25
+_LEAST_BATCHES_A_WORKER = 3
 _inherited: tuple[Steps, Sequence[Any]]
 
 

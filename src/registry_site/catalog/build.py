@@ -77,8 +77,8 @@ def _examine_all(registry: Registry, workers: int, progress: Progress, memo: Mem
     changed = [id for id in files if not is_unchanged(id)]
     results = map_in_order(examination.steps(registry, score_index), changed, workers)
     for done, (id, examined) in enumerate(zip(changed, results, strict=True), 1):
-        row = RecipeRow.model_validate_json(examined.row_json) if examined.json else None
-        entry = Entry(files[id], row, examined.json) if row else None
+        row = RecipeRow.model_validate_json(examined.json.row) if examined.json else None
+        entry = Entry(files[id], row, examined.json) if row and examined.json else None
         known[id] = _Found(examined.problems, examined.former_ids, entry, row and inputs(id, row))
         progress("Reading recipes", done, len(changed))
     return {id: known[id] for id in files}

@@ -1,16 +1,16 @@
 """The catalog: everything that is published, and its indexes."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 from pydantic_core import to_json
 
 from registry_site.catalog.published import Counts, HardwareRow, ModelRow, PublishedRecipe, RecipeRow
 from registry_site.derive.headline import rank
 from registry_site.derive.memory import usable_gib
-from registry_site.derive.related import Peer, RelatedIndex, RigKey
+from registry_site.derive.related import Peer, Related, RelatedIndex, RigKey
 from registry_site.launch.engines import engine_label
 from registry_site.records.hardware import Hardware
 from registry_site.records.model import Model
@@ -18,13 +18,22 @@ from registry_site.records.settings import Settings
 from registry_site.records.upstream import Upstream
 
 
-@dataclass(frozen=True)
-class Entry:
-    """A recipe's row, and all of it but `related` as JSON, which is small and quick to pass between workers."""
+class RecipeJson(NamedTuple):
+    """A published recipe as JSON, which is small and quick to pass between workers. Each part can be read alone."""
 
+    row: bytes
+    details: bytes
+    measurements: bytes
+
+    def whole(self, related: Iterable[Related] = ()) -> bytes:
+        fields = b",".join(part[1:-1] for part in self)
+        return b'{%s,"related":%s}' % (fields, to_json([vars(item) for item in related]))
+
+
+class Entry(NamedTuple):
     file: str
     row: RecipeRow
-    json: bytes
+    json: RecipeJson
 
 
 class Catalog:
@@ -61,8 +70,7 @@ class Catalog:
 
     def recipe_json(self, id: str) -> bytes:
         entry = self.entries[self.former_ids.get(id, id)]
-        related = to_json([vars(item) for item in self._related.related_to(_peer(entry.row))])
-        return b'%s,"related":%s}' % (entry.json.removesuffix(b"}"), related)
+        return entry.json.whole(self._related.related_to(_peer(entry.row)))
 
     @cached_property
     def counts(self) -> Counts:

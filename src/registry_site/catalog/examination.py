@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from registry_site import rules
+from registry_site.catalog.catalog import RecipeJson
 from registry_site.catalog.published import PublishedRecipe, RecipeRow
 from registry_site.catalog.recipes import publish_recipe
 from registry_site.derive.facts import Facts, derive
@@ -12,7 +13,8 @@ from registry_site.records.hardware import Hardware
 from registry_site.records.model import Model
 from registry_site.records.problem import Problem, errors_in
 
-_ROW_FIELDS = set(RecipeRow.model_fields)
+_ROW = set(RecipeRow.model_fields)
+_PARTS = (_ROW, set(PublishedRecipe.model_fields) - _ROW - {"measurements", "related"}, {"measurements"})
 
 
 class Examined(NamedTuple):
@@ -20,8 +22,7 @@ class Examined(NamedTuple):
 
     problems: list[Problem]
     former_ids: tuple[str, ...] = ()
-    row_json: bytes = b""
-    json: bytes = b""
+    json: RecipeJson | None = None
 
 
 class _Case(NamedTuple):
@@ -70,5 +71,4 @@ def _packed(case: _Case) -> Examined:
     if published is None:
         return Examined(files.problems, former_ids)
     as_json = published.__pydantic_serializer__.to_json
-    row, whole = as_json(published, include=_ROW_FIELDS), as_json(published, exclude={"related"})
-    return Examined(files.problems, former_ids, row, whole)
+    return Examined(files.problems, former_ids, RecipeJson(*(as_json(published, include=part) for part in _PARTS)))

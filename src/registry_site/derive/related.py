@@ -45,7 +45,7 @@ class RelatedIndex:
         self._by_family: dict[str | None, list[Peer]] = defaultdict(list)
         self._by_model: dict[str, dict[RigKey, list[Peer]]] = defaultdict(lambda: defaultdict(list))
         self._elsewhere: dict[tuple[str, RigKey], list[Peer]] = {}
-        self._nearness: dict[tuple[RigKey, RigKey], tuple[bool, bool, float, RigKey]] = {}
+        self._by_distance: dict[RigKey, list[RigKey]] = {}
         for peer in ranked:
             self._by_rig[peer.rig].append(peer)
             self._by_device[peer.rig.device].append(peer)
@@ -63,23 +63,21 @@ class RelatedIndex:
     def _on_other_rigs(self, own: Peer) -> list[Peer]:
         if (own.model, own.rig) not in self._elsewhere:
             by_rig = self._by_model[own.model]
-            rigs = sorted((rig for rig in by_rig if rig != own.rig), key=lambda rig: self._distance(own.rig, rig))
+            rigs = (rig for rig in self._others_by_distance(own.rig) if rig in by_rig)
             self._elsewhere[own.model, own.rig] = list(
                 islice(chain.from_iterable(map(by_rig.__getitem__, rigs)), MOST_IN_A_GROUP)
             )
         return self._elsewhere[own.model, own.rig]
 
-    def _distance(self, one: RigKey, other: RigKey) -> tuple[bool, bool, float, RigKey]:
-        if (one, other) not in self._nearness:
-            here, there = self._hardware[one.device], self._hardware[other.device]
-            memory_ratio = (here.memory_gb * one.devices) / (there.memory_gb * other.devices)
-            self._nearness[one, other] = (
-                one.device != other.device,
-                here.vendor != there.vendor,
-                abs(math.log(memory_ratio)),
-                other,
-            )
-        return self._nearness[one, other]
+    def _others_by_distance(self, own: RigKey) -> list[RigKey]:
+        def distance(other: RigKey) -> tuple[bool, bool, float, RigKey]:
+            here, there = self._hardware[own.device], self._hardware[other.device]
+            memory_ratio = (here.memory_gb * own.devices) / (there.memory_gb * other.devices)
+            return own.device != other.device, here.vendor != there.vendor, abs(math.log(memory_ratio)), other
+
+        if own not in self._by_distance:
+            self._by_distance[own] = sorted((rig for rig in self._by_rig if rig != own), key=distance)
+        return self._by_distance[own]
 
     def _similar(self, own: Peer, seen: set[str]) -> Iterator[Related]:
         family = ((peer, f"Also of the {own.family} family") for peer in self._by_family[own.family] if own.family)

@@ -44,7 +44,7 @@ def decode(data: bytes) -> str:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text[:4]:
         raise Unreadable("bad-encoding", "the file is not UTF-8 text (UTF-16 without a BOM?)", "Save it as UTF-8.")
-    if control := CONTROL.search(text):
+    if not text.replace("\n", "").isprintable() and (control := CONTROL.search(text)):
         message = f"the control character {code_point(control[0])} is not allowed"
         raise Unreadable("control-character", message, "Delete it.", *position_in(text, control.start()))
     return text

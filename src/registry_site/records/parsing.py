@@ -10,6 +10,7 @@ from registry_site.records.text import INVISIBLE, quoted
 
 _DECIMAL = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _PLAIN = re.compile(r"\d{1,15}(?:\.\d+)?", re.ASCII)
+_PLAIN_URL = re.compile(r"https?://[a-z0-9][a-z0-9.-]*(/[\w./?=&%#+~-]*)?", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?", re.ASCII)
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:[Tt ]+\d\d?:\d\d[\d:.]* ?(?:[Zz]|UTC|[-+][\d:]+)?)?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{2,4})")
@@ -90,6 +91,8 @@ def _in_calendar(typed: str, year: int, month: int, day: int) -> datetime.date:
 
 
 def web_address(value: str) -> str:
+    if _PLAIN_URL.fullmatch(value):
+        return value
     text, hint = value.strip(), "Give the whole address, starting with https:// or http://."
     try:
         parts = urlsplit(text)

@@ -34,4 +34,4 @@ class Version:
     def read(self, id: str) -> Reading | None:
         entry = self.catalog.entries.get(id)
         facts = examine(self.registry, self.registry.read_recipe(id)) if entry else None
-        return Reading(facts, PublishedRecipe.model_validate_json(entry.json)) if entry and facts else None
+        return Reading(facts, PublishedRecipe.model_validate_json(entry.json.whole())) if entry and facts else None

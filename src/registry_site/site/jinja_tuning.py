@@ -1,5 +1,6 @@
 """Jinja, strict and escaping everything, with the few changes that make many pages quick."""
 
+import re
 import sys
 from contextlib import suppress
 from functools import lru_cache
@@ -8,7 +9,7 @@ from typing import Any
 
 import jinja2
 from jinja2.bccache import Bucket
-from markupsafe import escape
+from markupsafe import Markup, escape
 
 _OPTIONS: dict[str, Any] = {
     "autoescape": True,
@@ -17,7 +18,14 @@ _OPTIONS: dict[str, Any] = {
     "lstrip_blocks": True,
     "auto_reload": False,
 }
-_escape_once = lru_cache(maxsize=4096, typed=True)(escape)
+_SPECIAL = re.compile("[&<>\"']")
+
+
+@lru_cache(maxsize=8192, typed=True)
+def _escape_once(value: object) -> str:
+    if type(value) is Markup or (type(value) is str and not _SPECIAL.search(value)):
+        return value
+    return escape(value)
 
 
 class _Template(jinja2.Template):
@@ -27,6 +35,8 @@ class _Template(jinja2.Template):
     def from_code(cls, *args: Any, **options: Any) -> jinja2.Template:
         template = super().from_code(*args, **options)
         template.root_render_func.__globals__["escape"] = _escape_once
+        # A plain dict is copied for each render far faster than Jinja's chain of them.
+        template.globals = dict(template.globals)
         return template
 
 

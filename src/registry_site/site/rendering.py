@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from typing import Any
 
-from jinja2 import Environment
+from jinja2 import Environment, Template
 from markupsafe import Markup
 
 from registry_site.catalog import addresses
@@ -20,7 +20,7 @@ from registry_site.site.jinja_tuning import quick_environment
 from registry_site.site.notes import render_notes
 
 _FILTERS: tuple[Callable[..., object], ...] = (
-    *(wording.number, wording.compact, wording.day, wording.counted, wording.with_code),
+    *(wording.number, wording.compact, wording.day, wording.counted, wording.with_code, wording.list_items),
     *(wording.short_url, wording.source_name, wording.score_condition, engine_label, explanation, render_notes),
     *(addresses.recipe_page, addresses.hardware_page, addresses.model_page),
 )
@@ -35,9 +35,14 @@ def environment() -> Environment:
     return jinja
 
 
+@cache
+def template_named(name: str) -> Template:
+    return environment().get_template(name)
+
+
 @lru_cache(maxsize=1024)
 def _axes(x: Axis, y: Axis) -> Markup:
-    return Markup(environment().get_template("charts/axes.html").render(x=x, y=y))
+    return Markup(template_named("charts/axes.html").render(x=x, y=y))
 
 
 class Site:
@@ -55,13 +60,13 @@ class Site:
             "score_index": self._score_index,
             "canonical": self.base_url and self.base_url + address,
         }
-        return environment().get_template(template).render(shared | values).encode()
+        return template_named(template).render(shared | values).encode()
 
     def fragment(self, template: str, row: RecipeRow, address: str) -> Markup:
         """A recipe's card or row, rendered once however many pages show it."""
         key = (template, row.id, addresses.way_to_root(address))
         if key not in self._fragments:
-            self._fragments[key] = Markup(environment().get_template(template).render(row=row, root=key[2]))
+            self._fragments[key] = Markup(template_named(template).render(row=row, root=key[2]))
         return self._fragments[key]
 
     def rows(self, rows: Iterable[RecipeRow], address: str) -> Markup:

@@ -38,7 +38,7 @@ def _table(catalog: Catalog) -> bytes:
         recipe = _inert(
             row.id, row.status, row.model, row.hardware.id, row.hardware.count, row.engine.name, row.quantization
         )
-        for run in from_json(catalog.entries[row.id].json)["measurements"]:
+        for run in from_json(catalog.entries[row.id].json.measurements)["measurements"]:
             origin = run["date"], run["author"], run["source"] and run["source"]["url"]
             method = run["tool"], run["workload"], run["speculation"]["method"]
             shared = recipe + _inert(run["name"], run["state"], run["kind"], *origin, *method)

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from urllib.parse import urlsplit
 
@@ -58,6 +59,12 @@ def with_code(text: str) -> Markup:
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
+def list_items(texts: Sequence[str]) -> Markup:
+    """Escapes them all in one go. No record can hold the character that keeps them apart meanwhile."""
+    return Markup("<li>" + str(escape("\0".join(texts))).replace("\0", "</li><li>") + "</li>")
+
+
+@lru_cache(maxsize=1024)
 def short_url(url: str) -> str:
     parts = urlsplit(url)
     text = parts.netloc.removeprefix("www.") + parts.path.rstrip("/")

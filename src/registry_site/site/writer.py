@@ -1,5 +1,6 @@
 """Writing a site. All of it is rendered into a staging folder before anything is replaced."""
 
+import os
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -26,12 +27,13 @@ def write_site(files: SiteFiles, out: Path, root: Path, workers: int = 1, progre
         staging, names = folder.path / STAGING, list(files)
         # Every site has the same files at its top, so another one there is the user's, whatever the manifest says.
         stale = {name for name in folder.ours - set(names) if "/" in name}
+        folders: set[str] = set()
 
         def stage(job: tuple[str, bytes | Render]) -> tuple[int, bool]:
             name, content = job[0], finished(job[1])
             changed = name not in folder.ours or (folder.path / name).read_bytes() != content
             if changed:
-                _create(staging / name, content)
+                _create(f"{staging}/{name}", content, folders)
             return len(content), changed
 
         _discard(staging)
@@ -57,12 +59,13 @@ def _advance(job: tuple[str, bytes | Render]) -> tuple[str, bytes | Render]:
     return job[0], advanced(job[1])
 
 
-def _create(path: Path, content: bytes) -> None:
-    try:
-        path.write_bytes(content)
-    except FileNotFoundError:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+def _create(path: str, content: bytes, folders: set[str]) -> None:
+    """By plain strings, because making a Path costs as much as writing the file."""
+    if (folder := path.rpartition("/")[0]) not in folders:
+        os.makedirs(folder, exist_ok=True)  # noqa: PTH103
+        folders.add(folder)
+    with open(path, "wb") as file:  # noqa: PTH123
+        file.write(content)
 
 
 def _move_in(staged: Path, target: Path) -> None:

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from registry_site.derive import caveats, fit, headline, memory, plausibility, safety, status
 from registry_site.resources import bundled
 from registry_site.site.pages.estimator_trial import try_estimator
-from registry_site.site.rendering import Site, environment
+from registry_site.site.rendering import Site, template_named
 from registry_site.site.route import Route
 
 
@@ -34,7 +34,7 @@ def _method(site: Site) -> bytes:
         module.__name__.rpartition(".")[2]: module
         for module in (caveats, fit, headline, memory, plausibility, safety, status)
     }
-    prose = environment().get_template("prose/method.md").render(rules, trial=try_estimator(site.catalog))
+    prose = template_named("prose/method.md").render(rules, trial=try_estimator(site.catalog))
     return site.page("method.html", "method/", prose=_html(prose))
 
 

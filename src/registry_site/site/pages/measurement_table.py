@@ -59,9 +59,14 @@ def _metric_column(points: Sequence[PublishedPoint], metric: Metric) -> list[Cel
     if not any(values):
         return None
     sound = [value for value, point in zip(values, points, strict=True) if value and not point.suspect]
-    percent = 100 / max(sound) if metric in _WITH_BARS and len(sound) > 1 else 0
+    percent = 100 / max(sound) if metric in _WITH_BARS and len(sound) > 1 and max(sound) > 0.01 else 0
+    annotated = metric.endswith("_total") or any(point.samples or point.stddev for point in points)
     return [
-        (number(value), 0 if point.suspect else round(min(value * percent, 100)), _small_print(point, metric))
+        (
+            number(value),
+            0 if point.suspect else round(value * percent),
+            _small_print(point, metric) if annotated else "",
+        )
         if value
         else ("–", 0, "")
         for value, point in zip(values, points, strict=True)
@@ -69,8 +74,6 @@ def _metric_column(points: Sequence[PublishedPoint], metric: Metric) -> list[Cel
 
 
 def _small_print(point: PublishedPoint, metric: Metric) -> str:
-    if not (point.stddev or point.samples or metric.endswith("_total")):
-        return ""
     notes = []
     if metric in point.stddev:
         notes.append(f"± {number(point.stddev[metric])}")

@@ -15,7 +15,7 @@ from registry_site.launch.values import literal
 from registry_site.site.charts.sweeps import LineChart, sweep_charts
 from registry_site.site.pages import recipe_facts, recipe_memory
 from registry_site.site.pages.measurement_table import Table, method_of, table_of
-from registry_site.site.rendering import Site, environment
+from registry_site.site.rendering import Site, template_named
 from registry_site.site.route import Render, Route
 from registry_site.site.wording import number, source_name
 
@@ -95,7 +95,7 @@ class _RecipePages:
     def _other_rigs(self, needs: Needs) -> Markup:
         rigs = recipe_memory.fitting_rigs(needs, self.catalog)
         root = addresses.way_to_root(addresses.recipe_page("any"))
-        return Markup(environment().get_template("recipe/other_rigs.html").render(rigs=rigs, root=root) if rigs else "")
+        return Markup(template_named("recipe/other_rigs.html").render(rigs=rigs, root=root) if rigs else "")
 
     def _related(self, recipe: PublishedRecipe, address: str) -> dict[str, list[tuple[str, Markup]]]:
         groups: dict[str, list[tuple[str, Markup]]] = {}
@@ -107,12 +107,12 @@ class _RecipePages:
 
 @lru_cache(maxsize=4096)
 def _flag_row(typed: str | None, values: tuple[str, ...], meaning: str | None) -> str:
-    return environment().get_template("recipe/flag_row.html").render(typed=typed, values=values, meaning=meaning)
+    return template_named("recipe/flag_row.html").render(typed=typed, values=values, meaning=meaning)
 
 
 @lru_cache(maxsize=1024)
 def _checklist(checks: tuple[Check, ...]) -> Markup:
-    return Markup(environment().get_template("recipe/checklist.html").render(checks=checks))
+    return Markup(template_named("recipe/checklist.html").render(checks=checks))
 
 
 def _shown(recipe: PublishedRecipe) -> list[PublishedMeasurement]:
