@@ -3,7 +3,6 @@
 import re
 import sys
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -18,23 +17,21 @@ _OPTIONS: dict[str, Any] = {
     "lstrip_blocks": True,
     "auto_reload": False,
 }
-_SPECIAL = re.compile("[&<>\"']")
+_has_special = re.compile("[&<>\"']").search
 
 
-@lru_cache(maxsize=8192, typed=True)
-def _escape_once(value: object) -> str:
-    if type(value) is Markup or (type(value) is str and not _SPECIAL.search(value)):
+def _escape(value: object) -> str:
+    """Most of what a page prints needs no escaping, and is spared being wrapped as Markup."""
+    if type(value) is Markup or (type(value) is str and not _has_special(value)):
         return value
-    return escape(value)
+    return str(value) if type(value) is int else escape(value)
 
 
 class _Template(jinja2.Template):
-    """Pages print the same words and figures over and over, so each is escaped only once."""
-
     @classmethod
     def from_code(cls, *args: Any, **options: Any) -> jinja2.Template:
         template = super().from_code(*args, **options)
-        template.root_render_func.__globals__["escape"] = _escape_once
+        template.root_render_func.__globals__["escape"] = _escape
         # A plain dict is copied for each render far faster than Jinja's chain of them.
         template.globals = dict(template.globals)
         return template
