@@ -4,7 +4,19 @@ from scratch import PROJECT
 
 SOURCE = PROJECT / "src/registry_site"
 # The two shared utilities may be used by all, and use only what is listed before them.
-LAYERS = ["resources", "records", "parallel", "launch", "load", "derive", "rules", "catalog", "site", "intake"]
+LAYERS = [
+    "resources",
+    "records",
+    "parallel",
+    "progress",
+    "launch",
+    "load",
+    "derive",
+    "rules",
+    "catalog",
+    "site",
+    "intake",
+]
 LAYERS += ["remote", "review", "client", "cli", "__main__"]
 
 

@@ -14,16 +14,10 @@ from typing import Any
 from registry_site.records.problem import Refusal
 
 Steps = Sequence[Callable[[Any], Any]]
-Progress = Callable[[str, int, int], None]
-"""Told what is being done, how many are finished, and how many there are."""
 
 _BATCH = 25
 _LEAST_BATCHES_A_WORKER = 3
 _inherited: tuple[Steps, Sequence[Any]]
-
-
-def no_progress(task: str, done: int, total: int) -> None:
-    pass
 
 
 def available_cores() -> int:

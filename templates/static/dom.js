@@ -13,10 +13,11 @@ export function element(tag, attributes = {}, ...children) {
 
 export const recipeLink = ({ id, title }) => element("a", { href: new URL(`recipes/${id}/`, root) }, title);
 
-export const number = (value) =>
-  value.toLocaleString("en", value < 1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: value < 1000 ? 1 : 0 });
+const format = (options) => new Intl.NumberFormat("en", options).format;
+const [tiny, usual, whole] = [{ maximumSignificantDigits: 2 }, { maximumFractionDigits: 1 }, { maximumFractionDigits: 0 }].map(format);
+export const number = (value) => (value < 1 ? tiny : value < 1000 ? usual : whole)(value);
 
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** A browser may refuse storage. The site then works on without a memory. */
 export const remembered = {

@@ -9,7 +9,7 @@ import { rigFor, rigPicker } from "./rig-picker.js";
 const form = document.querySelector("#filters");
 const answer = document.querySelector("#answer");
 const tally = document.querySelector("#tally");
-const verdictsByRig = new Map();
+const answersByRig = new Map();
 const loading = fetchRecipes().then(offerChoices);
 let latest = 0;
 
@@ -37,10 +37,13 @@ function offerChoices(recipes) {
   return recipes;
 }
 
-async function verdictsFor(rig) {
+async function answerFor(rig) {
   const path = `rigs/${rig.device.id}/${rig.count}.json`;
-  if (!verdictsByRig.has(path)) verdictsByRig.set(path, await fetchRows(path));
-  return verdictsByRig.get(path);
+  if (!answersByRig.has(path)) {
+    const [recipes, verdicts] = await Promise.all([loading, fetchRows(path)]);
+    answersByRig.set(path, { verdicts, ...grouped(recipes, rig, verdicts) });
+  }
+  return answersByRig.get(path);
 }
 
 /** For each filter that is to blame, a button that drops it. */
@@ -60,9 +63,9 @@ function forAnyRig(recipes, state) {
   return [element("section", { id: "all" }, element("h2", {}, "Recipes on all hardware"), list(sorted(found, state.get("sort")), row))];
 }
 
-function forRig(recipes, state, rig, verdicts) {
-  const usable = (except) => Object.values(grouped(filtered(recipes, state, except), rig, verdicts)).slice(0, 2).flat().length;
-  const { measured, likely, excluded } = grouped(filtered(recipes, state), rig, verdicts);
+function forRig(state, rig, { verdicts, ...all }) {
+  const usable = (except) => filtered([...all.measured, ...all.likely], state, except).length;
+  const [measured, likely, excluded] = [all.measured, all.likely, all.excluded].map((group) => filtered(group, state));
   const listed = (group, makeRow) => list(sorted(group, state.get("sort")), makeRow);
   const elsewhere = (recipe) => (recipe.speed ? ` It measured ${number(recipe.speed)} tok/s (${recipe.kind}) on ${recipe.rig}.` : "");
   const likelyRow = (recipe) =>
@@ -96,11 +99,11 @@ async function show() {
   showRig(rig);
   answer.setAttribute("aria-busy", true);
   try {
-    const [recipes, verdicts] = await Promise.all([loading, rig && verdictsFor(rig)]);
+    const [recipes, groups] = await Promise.all([loading, rig && answerFor(rig)]);
     if (turn !== latest) return;
     for (const field of form.elements) field.value = state.get(field.name) ?? "";
     if (activeFilters(state).some((name) => name !== "q")) document.querySelector("#more-filters").open = true;
-    answer.replaceChildren(...(rig ? forRig(recipes, state, rig, verdicts) : forAnyRig(recipes, state)));
+    answer.replaceChildren(...(rig ? forRig(state, rig, groups) : forAnyRig(recipes, state)));
     if (state.get("rig") && !rig) tally.prepend("The address names a device that is not here. ");
     showPicks();
   } catch (error) {

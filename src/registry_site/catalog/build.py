@@ -9,7 +9,8 @@ from registry_site.catalog.catalog import Catalog, Entry
 from registry_site.catalog.published import RecipeRow
 from registry_site.derive.intelligence import leading_index
 from registry_site.load.registry import Registry
-from registry_site.parallel import Progress, map_in_order, no_progress
+from registry_site.parallel import map_in_order
+from registry_site.progress import Progress, no_progress
 from registry_site.records.problem import Problem, errors_in
 from registry_site.rules import former_ids, shared_records
 

@@ -21,7 +21,7 @@ _MOST_NAMED = 3
 @click.option("--force", is_flag=True, help="Ask again what has been answered today.")
 @root_option
 def refresh(only: tuple[str, ...], force: bool, root: Path | None) -> None:
-    """Ask the Hub, GitHub and image registries, and write upstream.json.
+    """Check weights, images and repositories at their hosts.
 
     HF_TOKEN and GITHUB_TOKEN raise the rate limits. A run that is cut short goes on where it stopped.
     """

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from registry_site.parallel import Progress, no_progress
+from registry_site.progress import Progress, no_progress
 from registry_site.records.text import one_line, printable
 
 if TYPE_CHECKING:

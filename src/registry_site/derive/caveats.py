@@ -74,7 +74,10 @@ def _weights_gone(recipe: Recipe, upstream: Upstream) -> bool:
     for weights in recipe.weights:
         if weights.role != "base" and (answer := upstream.hub.get(weights.repo or "")):
             revision = answer.revisions.get(weights.revision or "")
-            if answer.state in ("disabled", "not-visible") or (revision and not revision.exists):
+            file = revision.files.get(weights.file or "") if revision else None
+            if answer.state in ("disabled", "not-visible") or any(
+                part and not part.exists for part in (revision, file)
+            ):
                 return True
     return False
 

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from registry_site.parallel import Progress, map_in_order, no_progress
+from registry_site.parallel import map_in_order
+from registry_site.progress import Progress, no_progress
 from registry_site.site.output_folder import STAGING, claimed
 from registry_site.site.route import Render, advanced, finished
 

@@ -12,7 +12,8 @@ from registry_site.intake.local_ai_registry.theirs import find_records
 from registry_site.intake.store import refusal_for
 from registry_site.load.record_file import parse_record, read_record
 from registry_site.load.registry import Registry
-from registry_site.parallel import Progress, map_in_order, no_progress
+from registry_site.parallel import map_in_order
+from registry_site.progress import Progress, no_progress
 from registry_site.records.fields import Record
 from registry_site.records.hardware import Hardware
 from registry_site.records.measurement import Measurement

@@ -13,7 +13,7 @@ from registry_site.intake.files import write_whole
 from registry_site.load.discovery import UPSTREAM_FILE
 from registry_site.load.record_file import read_record
 from registry_site.load.registry import Registry
-from registry_site.parallel import Progress, no_progress
+from registry_site.progress import Progress, no_progress
 from registry_site.records.recipe import Recipe
 from registry_site.records.upstream import Upstream
 from registry_site.remote.upstream.asking import Asker, Clock, NoAnswer

@@ -1,0 +1,81 @@
+"""What each release promised. `format-1/` is never edited, and `promises.json` only grows."""
+
+import json
+from pathlib import Path
+
+import click
+import pytest
+import yaml
+
+from registry_site.cli import main
+from registry_site.load.registry import Registry
+from scratch import cli
+
+HERE = Path(__file__).parent
+FROZEN = HERE / "format-1"
+KINDS = {str: "text", int: "number", float: "number", bool: "boolean"}
+
+
+def fields(value, path):
+    """Each path that holds a value, with the value's kind."""
+    if isinstance(value, dict):
+        return {found for key, item in value.items() for found in fields(item, f"{path}.{key}")}
+    if isinstance(value, list):
+        return {found for item in value for found in fields(item, f"{path}[]")}
+    return set() if value is None else {f"{path}: {KINDS[type(value)]}"}
+
+
+def commands(command, name="registry-site"):
+    yield from (
+        f"{name} {flag}" for option in command.params if isinstance(option, click.Option) for flag in option.opts
+    )
+    for inner in command.list_commands(None) if isinstance(command, click.Group) else ():
+        yield from commands(command.get_command(None, inner), f"{name} {inner}")
+
+
+def kept(site):
+    names = [path.relative_to(site).as_posix() for path in site.rglob("[!.]*") if path.is_file()]
+    api = {
+        path.relative_to(site / "api/v1"): json.loads(path.read_text()) for path in (site / "api/v1").rglob("*.json")
+    }
+    data = {name: value for name, value in api.items() if name.parts[0] not in ("schemas", "openapi.json")}
+    recipes = [value for name, value in data.items() if name.parts[0] == "recipes"]
+    # Rows have the same fields in every list.
+    rows = [row for name, value in data.items() if name.parts[0] != "recipes" for row in value.pop("recipes", [])]
+    return {
+        "fingerprints": {f"{recipe['id']} {recipe['fingerprint']} {recipe['status']}" for recipe in recipes},
+        "addresses": {name for name in names if not name.startswith(("static/", "finder/"))},
+        "api fields": fields(rows, "rows").union(*(fields(value, name.parts[0]) for name, value in data.items())),
+        "csv columns": {*enumerate_columns((site / "api/v1/measurements.csv").read_text("utf-8-sig"))},
+        "flags": set(commands(main)),
+    }
+
+
+def enumerate_columns(text):
+    return (f"{position:02} {name}" for position, name in enumerate(text.splitlines()[0].split(",")))
+
+
+def test_every_promise_is_kept(tmp_path):
+    cli("build", "--root", FROZEN, "--out", tmp_path)
+    today = kept(tmp_path)
+    promised = json.loads((HERE / "promises.json").read_text())
+    assert [(topic, broken) for topic in today for broken in sorted(set(promised[topic]) - today[topic])] == []
+
+
+@pytest.mark.parametrize("file", [path.relative_to(FROZEN).as_posix() for path in sorted(FROZEN.rglob("*.*"))])
+def test_every_stored_field_is_still_read(file):
+    registry = Registry(FROZEN)
+    recipes = [registry.read_recipe(id) for id in registry.listing.recipes]
+    read = [
+        registry.settings_file,
+        registry.upstream_file,
+        *registry.hardware_files.values(),
+        *registry.model_files.values(),
+    ]
+    read += [found for files in recipes for found in (files.recipe, *files.measurement_files.values())]
+    [record] = [found.record for found in read if found.document.file == file]
+
+    def paths(values):
+        return {field.rpartition(": ")[0].removesuffix(".url") for field in fields(values, "")}
+
+    assert paths(yaml.load((FROZEN / file).read_text(), yaml.BaseLoader)) <= paths(record.model_dump(mode="json"))
