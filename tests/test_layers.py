@@ -3,7 +3,7 @@ import ast
 from scratch import PROJECT
 
 SOURCE = PROJECT / "src/registry_site"
-# The two shared utilities may be used by all, and use only what is listed before them.
+# The three shared utilities may be used by all, and use only what is listed before them.
 LAYERS = [
     "resources",
     "records",

@@ -1,6 +1,7 @@
 """Arguments, printing and exit codes. Each command imports what it needs when it runs, so that --help is quick."""
 
 import errno
+import os
 from importlib import import_module
 from typing import Any
 
@@ -54,6 +55,8 @@ _NAMES = ("find", "show", "run", "bench", "validate", "build", "serve", "diff", 
 @click.version_option(package_name="registry-site")
 def main() -> None:
     """Build, check and use a registry of local-AI recipes."""
+    # Looking for pydantic's plugins reads the metadata of every installed package, and none is wanted here.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
 
 
 @main.group(cls=_Commands, modules={"recipe": "add_recipe", "measurement": "add_measurement"})

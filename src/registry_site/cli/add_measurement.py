@@ -36,11 +36,12 @@ def add_measurement(
     root: Path | None,
 ) -> None:
     """Make a measurement from a benchmark's output, in FILE or on standard input (-)."""
-    from registry_site.cli.terminal import counted, say
+    from registry_site.cli.terminal import say
     from registry_site.intake.benchmarks.measurement import file_stem, measurement_of, why_unbound
     from registry_site.intake.store import recipe_facts, save_measurement
     from registry_site.load.discovery import find_root
     from registry_site.load.registry import Registry
+    from registry_site.records.text import counted
 
     if dry_run:
         runs = _read(file)
@@ -82,7 +83,7 @@ def _read(file: str) -> list["Run"]:
 
 
 def _chosen(runs: list["Run"], number: int | None) -> "Run":
-    from registry_site.cli.terminal import counted
+    from registry_site.records.text import counted
 
     if (number or len(runs) == 1) and (number or 1) <= len(runs):
         return runs[(number or 1) - 1]

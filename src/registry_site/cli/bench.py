@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from registry_site.cli.options import root_option
-from registry_site.cli.terminal import counted, say, say_checklist
+from registry_site.cli.terminal import say, say_checklist
 from registry_site.records.problem import Refusal
+from registry_site.records.text import counted
 
 if TYPE_CHECKING:
     from registry_site.load.registry import Registry

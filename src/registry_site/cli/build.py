@@ -29,9 +29,10 @@ def _web_address(context: click.Context, parameter: click.Parameter, value: str 
 def build(out: Path | None, base_url: str | None, workers: int | None, root: Path | None) -> None:
     """Validate the records, then write the site and its API."""
     from registry_site.cli.loading import valid_registry
-    from registry_site.cli.terminal import counted, progress_bar, say
+    from registry_site.cli.terminal import progress_bar, say
     from registry_site.load.discovery import find_root
     from registry_site.parallel import available_cores
+    from registry_site.records.text import counted
     from registry_site.site.hosts import passed_limits
     from registry_site.site.routes import site_files
     from registry_site.site.writer import write_site

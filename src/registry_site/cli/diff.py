@@ -15,9 +15,10 @@ def diff(base: str, root: Path | None) -> None:
     change has errors.
     """
     from registry_site.cli.loading import examine_registry
-    from registry_site.cli.terminal import counted, say
+    from registry_site.cli.terminal import say
     from registry_site.load.discovery import find_root
     from registry_site.records.problem import Refusal
+    from registry_site.records.text import counted
     from registry_site.review.base import opened_base
     from registry_site.review.changes import Comparison
     from registry_site.review.report import report

@@ -33,7 +33,8 @@ def import_local_ai_registry(source: Path, force: bool, root: Path | None) -> No
 
 
 def _say_reasons(summary: "Summary") -> None:
-    from registry_site.cli.terminal import counted, say
+    from registry_site.cli.terminal import say
+    from registry_site.records.text import counted
 
     kept, more = summary.kept[:_MOST_KEPT_SHOWN], len(summary.kept) - _MOST_KEPT_SHOWN
     changes = sorted(summary.changes.items(), key=lambda change: -len(change[1]))

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from registry_site.cli.terminal import counted, say
+from registry_site.cli.terminal import say
 from registry_site.load.decoding import Unreadable, read_text
 from registry_site.records.problem import Problem, errors_in
 from registry_site.records.secrets import may_hold_secret, redact
+from registry_site.records.text import counted
 
 _NO_LINE_TO_SHOW = ("bad-link", "stray-file", "bad-id", "duplicate-id", "too-large")
 

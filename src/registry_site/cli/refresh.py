@@ -26,10 +26,11 @@ def refresh(only: tuple[str, ...], force: bool, root: Path | None) -> None:
     HF_TOKEN and GITHUB_TOKEN raise the rate limits. A run that is cut short goes on where it stopped.
     """
     from registry_site.cli.loading import valid_registry
-    from registry_site.cli.terminal import counted, progress_bar, say
+    from registry_site.cli.terminal import progress_bar, say
     from registry_site.load.discovery import find_root
     from registry_site.load.registry import Registry
     from registry_site.records.problem import Refusal
+    from registry_site.records.text import counted
     from registry_site.remote.upstream.asking import Clock
     from registry_site.remote.upstream.refreshing import PARTS, Refresh
     from registry_site.remote.upstream.services import public_services

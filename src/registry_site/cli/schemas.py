@@ -11,10 +11,11 @@ from registry_site.cli.options import root_option
 def schemas(check: bool, root: Path | None) -> None:
     """Regenerate schemas/ from the models."""
     from registry_site.catalog.schemas import schema_files
-    from registry_site.cli.terminal import counted, say
+    from registry_site.cli.terminal import say
     from registry_site.intake.files import write_whole
     from registry_site.load.discovery import find_root
     from registry_site.records.problem import Refusal
+    from registry_site.records.text import counted
 
     root = find_root(root)
     wanted = {f"schemas/{name}": text for name, text in schema_files().items()}

@@ -15,8 +15,9 @@ def serve(port: int, root: Path | None) -> None:
     from contextlib import suppress
 
     from registry_site.cli.problems import say_as_text, tally
-    from registry_site.cli.terminal import counted, say
+    from registry_site.cli.terminal import say
     from registry_site.load.discovery import find_root
+    from registry_site.records.text import counted
     from registry_site.site.preview import Preview
     from registry_site.site.server import serving
 

@@ -16,8 +16,9 @@ def validate(strict: bool, form: str, workers: int | None, root: Path | None) ->
     """Report every problem in the records."""
     from registry_site.cli import problems
     from registry_site.cli.loading import examine_registry
-    from registry_site.cli.terminal import counted, say
+    from registry_site.cli.terminal import say
     from registry_site.load.discovery import find_root
+    from registry_site.records.text import counted
 
     root = find_root(root)
     outcome = examine_registry(root, workers)

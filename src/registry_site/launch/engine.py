@@ -25,22 +25,24 @@ class Options:
         self.by_name = {argument.name: argument for argument in self.arguments}
         self.by_role = {given.flag.role: given for given in self.arguments if given.flag and given.flag.role}
         self.from_env = [flag for flag in table.flags if flag.env in env and not _is_off(flag, env)] if env else []
+        self._env_by_name = {name: env[flag.env or ""] for flag in self.from_env for name in flag.names}
+        self._env_by_role = {flag.role: env[flag.env or ""] for flag in reversed(self.from_env)}
 
     def has(self, name: str) -> bool:
-        return name in self.by_name or any(name in flag.names for flag in self.from_env)
+        return name in self.by_name or name in self._env_by_name
 
     def value(self, name: str) -> str | None:
         if argument := self.by_name.get(name):
             return argument.value
-        return next((self.env[flag.env] for flag in self.from_env if flag.env and name in flag.names), None)
+        return self._env_by_name.get(name)
 
     def has_role(self, role: Role) -> bool:
-        return role in self.by_role or any(flag.role == role for flag in self.from_env)
+        return role in self.by_role or role in self._env_by_role
 
     def role(self, role: Role) -> str | None:
         if argument := self.by_role.get(role):
             return argument.value
-        return next((self.env[flag.env] for flag in self.from_env if flag.env and flag.role == role), None)
+        return self._env_by_role.get(role)
 
     def count(self, role: Role) -> int | None:
         return positive_integer(self.role(role))

@@ -1,4 +1,4 @@
-"""Characters that are not what they seem, and safe ways to repeat a stranger's text."""
+"""Characters that are not what they seem, and the wording of messages that repeat a stranger's text."""
 
 import re
 
@@ -14,6 +14,10 @@ _ZERO_WIDTH = (
 CONTROL = re.compile(f"[{_CONTROL}]")
 INVISIBLE = re.compile(f"[{_DIRECTION}{_ZERO_WIDTH}]")
 _UNPRINTABLE = re.compile(f"[{_CONTROL}{_DIRECTION}]")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def code_point(character: str) -> str:

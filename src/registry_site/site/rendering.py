@@ -13,6 +13,7 @@ from registry_site.catalog.published import RecipeRow
 from registry_site.derive.caveats import explanation
 from registry_site.derive.intelligence import leading_index
 from registry_site.launch.engines import engine_label
+from registry_site.records.text import counted
 from registry_site.resources import bundled
 from registry_site.site import wording
 from registry_site.site.charts.axes import Axis
@@ -20,7 +21,7 @@ from registry_site.site.jinja_tuning import quick_environment
 from registry_site.site.notes import render_notes
 
 _FILTERS: tuple[Callable[..., object], ...] = (
-    *(wording.number, wording.compact, wording.day, wording.counted, wording.with_code, wording.list_items),
+    *(wording.number, wording.compact, wording.day, counted, wording.with_code, wording.list_items),
     *(wording.short_url, wording.source_name, wording.score_condition, engine_label, explanation, render_notes),
     *(addresses.recipe_page, addresses.hardware_page, addresses.model_page),
 )

@@ -45,10 +45,6 @@ def day(date: datetime.date) -> str:
     return f"{date.day} {_MONTHS[date.month - 1]} {date.year}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def yes_or_no(answer: bool | None) -> str:
     return "unknown" if answer is None else "yes" if answer else "no"
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from registry_site.catalog.published import PublishedMeasurement, PublishedPoint
+from registry_site.records.text import counted
 from registry_site.site.charts.axes import BOTTOM, LEFT, RIGHT, TOP, Axis, doubling, from_zero
-from registry_site.site.wording import counted
 
 _SAME_LENGTH_WITHIN = 1.05
 _TOKENS_OF_A_NONCE = 16

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from registry_site.catalog.published import PublishedMeasurement, PublishedPoint
 from registry_site.records.measurement import Metric
-from registry_site.site.wording import counted, joined, number
+from registry_site.records.text import counted
+from registry_site.site.wording import joined, number
 
 _CONDITIONS = {"concurrency": "Requests", "context": "Context", "output_tokens": "Output"}
 _METRICS: dict[Metric, tuple[str, str]] = {
