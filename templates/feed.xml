@@ -16,7 +16,7 @@
 {% if row.author %}
 <author><name>{{ row.author }}</name></author>
 {% endif %}
-<summary>{% if row.headline %}{{ row.headline.decode_tps|number }} tok/s ({{ row.headline.condition }}). {% endif %}{{ row.summary or "" }}</summary>
+<summary>{% if row.headline %}{{ row.headline|speed }} tok/s ({{ row.headline.condition }}). {% endif %}{{ row.summary or "" }}</summary>
 </entry>
 {% endfor %}
 </feed>

@@ -1,15 +1,16 @@
-import { element, number, recipeLink } from "./dom.js";
+import { element, number, recipeLink, speedText } from "./dom.js";
 
 const BASES = { complete: "estimated", "weights-only": "estimated, without the cache", contradicted: "estimated, and more than its rig has" };
+const MODES = { thinking: "with thinking", "no-thinking": "without thinking" };
 const joined = (...parts) => parts.filter(Boolean).join(" ");
 
 /** Each gives a recipe's text, or its text and the small print under it. */
 const FACTS = {
-  "Speed, one stream": ({ headline }) => headline && [`${number(headline.decode_tps)} tok/s, ${headline.kind}`, headline.condition],
+  "Speed, one stream": ({ headline }) => headline && [`${speedText(headline.decode_tps, headline.approximate)} tok/s, ${headline.kind}`, headline.condition],
   Memory: ({ memory }) => memory && [`${number(memory.total_gib)} GiB`, BASES[memory.basis]],
   Context: ({ serving }) => serving.context?.toLocaleString("en"),
   Intelligence: ({ intelligence: score }) =>
-    score ? [number(score.value), [score.index, score.mode, score.effort, score.estimated && "estimated"].filter(Boolean).join(", ")] : "no independent value",
+    score ? [number(score.value), [score.index, MODES[score.mode], score.effort && `${score.effort} effort`, score.estimated && "estimated"].filter(Boolean).join(", ")] : "no comparable score",
   Model: (recipe) => recipe.model_name,
   Rig: (recipe) => recipe.rig,
   Quantization: (recipe) => recipe.quantization,

@@ -17,6 +17,8 @@ const format = (options) => new Intl.NumberFormat("en", options).format;
 const [tiny, usual, whole] = [{ maximumSignificantDigits: 2 }, { maximumFractionDigits: 1 }, { maximumFractionDigits: 0 }].map(format);
 export const number = (value) => (value < 1 ? tiny : value < 1000 ? usual : whole)(value);
 
+export const speedText = (value, approximate) => (approximate ? "≈" : "") + number(value);
+
 export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** A browser may refuse storage. The site then works on without a memory. */

@@ -1,6 +1,6 @@
 // The finder. Its whole state is the address; fit comes worked out from the build.
 import { fetchRecipes, fetchRows } from "./data.js";
-import { counted, element, number, remembered } from "./dom.js";
+import { counted, element, remembered, speedText } from "./dom.js";
 import { FILTERS, activeFilters, filtered, grouped, sorted } from "./filters.js";
 import { showPicks } from "./picks.js";
 import { estimatedSpeed, list, measuredSpeed, row, topPicks } from "./recipe-rows.js";
@@ -67,7 +67,7 @@ function forRig(state, rig, { verdicts, ...all }) {
   const usable = (except) => filtered([...all.measured, ...all.likely], state, except).length;
   const [measured, likely, excluded] = [all.measured, all.likely, all.excluded].map((group) => filtered(group, state));
   const listed = (group, makeRow) => list(sorted(group, state.get("sort")), makeRow);
-  const elsewhere = (recipe) => (recipe.speed ? ` It measured ${number(recipe.speed)} tok/s (${recipe.kind}) on ${recipe.rig}.` : "");
+  const elsewhere = (recipe) => (recipe.speed ? ` It measured ${speedText(recipe.speed, recipe.approximate)} tok/s (${recipe.kind}) on ${recipe.rig}.` : "");
   const likelyRow = (recipe) =>
     recipe.device === rig.device.id && recipe.count < rig.count
       ? row(recipe, measuredSpeed(recipe, `on ${recipe.rig}: `), `Fits: ${answer.dataset.onPart}.`)

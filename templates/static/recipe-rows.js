@@ -1,5 +1,5 @@
 // The same rows as parts/row.html, and the two picks above them.
-import { counted, element, number, recipeLink } from "./dom.js";
+import { counted, element, number, recipeLink, speedText } from "./dom.js";
 import { showPicks } from "./picks.js";
 
 const ROWS_AT_FIRST = 12;
@@ -15,7 +15,7 @@ function speed(value, kind, condition) {
 
 export function measuredSpeed(recipe, where = "") {
   if (!recipe.speed) return element("p", { class: "speed" }, small("No single-stream speed"));
-  return speed(number(recipe.speed), recipe.kind, where + recipe.condition);
+  return speed(speedText(recipe.speed, recipe.approximate), recipe.kind, where + recipe.condition);
 }
 
 export function estimatedSpeed({ low, high }) {
@@ -29,7 +29,7 @@ function tags(recipe) {
 }
 
 export function row(recipe, speedCell = measuredSpeed(recipe), remark = "") {
-  const score = recipe.score === null ? [small("No independent value")] : [figure(number(recipe.score)), " intelligence", small(recipe.scoreCondition)];
+  const score = recipe.score === null ? [small("No comparable score")] : [figure(number(recipe.score)), " intelligence", small(recipe.scoreCondition)];
   const box = element("input", { type: "checkbox", "data-compare": recipe.id, "aria-label": `Compare ${recipe.title}` });
   return element(
     "li",

@@ -31,7 +31,7 @@ def test_the_404_page_works_at_any_depth(own_site):
     links = [
         attributes["href"] for _, attributes in Html((own_site / "404.html").read_text()).tags if "href" in attributes
     ]
-    assert all(link.startswith(("https://example.org/team/registry/", "#")) for link in links)
+    assert all(link.startswith(("https://example.org/team/registry/", "/team/registry/static/", "#")) for link in links)
 
 
 def test_a_candidate_shows_its_command_and_says_that_run_is_not_offered(scratch):
@@ -58,6 +58,36 @@ def test_totals_suspects_and_stale_runs_are_told_apart(scratch):
     scratch.write("measurements/x/b.yaml", f"author: b\nfingerprint: v1-{'0' * 20}\npoints: [{{decode_tps: 70}}]\n")
     shown = ["60 tok/s everyday", "320 about 40 per stream", "Suspect 999 tok/s", "Unbound", "1 stale measurement"]
     assert page(scratch).lacks(*shown, "failed its test of chat") == []
+
+
+def test_an_approximate_speed_is_marked_wherever_it_is_shown(scratch):
+    scratch.write("recipes/x.yaml", BARE)
+    scratch.write("measurements/x/a.yaml", "author: a\npoints: [{concurrency: 1, decode_tps: 21, approximate: true}]\n")
+    assert [page(scratch, address).lacks("≈21 tok/s") for address in ("recipes/x", "recipes")] == [[], []]
+
+
+def test_an_unpinned_image_shows_when_it_last_ran_without_failures(scratch):
+    scratch.write("recipes/x.yaml", PINNED.replace(f"@{DIGEST}", ":latest") + "date: 2026-03-03\n")
+    assert "last reported" not in page(scratch).text
+    for month, failed in [(1, 0), (2, 5)]:
+        run = f"author: a\ndate: 2026-0{month}-01\npoints: [{{decode_tps: 21, failed: {failed}}}]\n"
+        scratch.write(f"measurements/x/m{month}.yaml", run)
+    assert page(scratch).lacks("last reported to run on 1 Jan 2026") == []
+
+
+def test_a_page_and_a_recipe_hold_only_so_many_points(scratch):
+    scratch.write("recipes/x.yaml", BARE)
+    full = f"author: a\npoints: [&p {{decode_tps: 10}}{', *p' * 4999}]\n"
+    for number in range(2):
+        scratch.write(f"measurements/x/m{number}.yaml", full)
+    assert page(scratch).lacks("The JSON holds 1 more") == []
+    for number in range(2, 40):
+        scratch.write(f"measurements/x/m{number}.yaml", full)
+    assert ["50,000 points" in problem.message for problem in scratch.problems()] == [True]
+
+
+def test_a_base_url_cannot_have_a_query(scratch):
+    assert "no ? or #" in scratch.cli("build", "--base-url", "https://example.org/?a", expect=2).stderr
 
 
 def test_speeds_without_a_ceiling_are_called_unchecked(scratch):

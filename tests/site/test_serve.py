@@ -1,4 +1,6 @@
 import http.client
+import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -43,6 +45,20 @@ def test_it_follows_edits_and_lives_through_a_broken_record(scratch, served):
     scratch.write("recipes/x.yaml", BARE + "title: Second\n")
     served.wait_until_it_says("1 recipe: 0 errors")
     assert "Second" in served.get("/recipes/x/")[1]
+
+
+def test_it_follows_on_after_an_odd_file_name_and_after_the_folder_is_replaced(scratch, served):
+    served.wait_until_it_says("1 recipe: 0 errors")
+    scratch.write(os.fsdecode(b"recipes/\xff.yaml"), BARE)
+    served.wait_until_it_says("1 error")
+    shutil.copytree(
+        scratch.root.rename(scratch.folder / "away"),
+        scratch.root,
+        ignore=lambda _, names: [name for name in names if not name.isascii()],
+    )
+    served.wait_until_it_says("1 recipe: 0 errors")
+    scratch.write("recipes/y.yaml", BARE)
+    served.wait_until_it_says("2 recipes")
 
 
 def test_it_answers_only_for_the_sites_own_files(served):

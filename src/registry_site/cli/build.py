@@ -5,11 +5,11 @@ import click
 from registry_site.cli.options import root_option, workers_option
 
 
-def _web_address(context: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
-    from registry_site.records.parsing import web_address
+def _site_address(context: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    from registry_site.records.parsing import site_address
 
     try:
-        return web_address(value) if value else None
+        return site_address(value) if value else None
     except ValueError as error:
         raise click.BadParameter(str(error)) from None
 
@@ -21,7 +21,7 @@ def _web_address(context: click.Context, parameter: click.Parameter, value: str 
 @click.option(
     "--base-url",
     metavar="URL",
-    callback=_web_address,
+    callback=_site_address,
     help="Where it will be published. Default: base_url in registry.yaml.",
 )
 @workers_option
@@ -44,6 +44,11 @@ def build(out: Path | None, base_url: str | None, workers: int | None, root: Pat
         written = write_site(site_files(outcome.catalog, base_url), out, root, workers or available_cores(), progress)
     for warning in passed_limits(written.sizes):
         say(f"warning: {warning}", to_stderr=True, colour="yellow")
+    if not (base_url or outcome.catalog.settings.base_url):
+        say(
+            "To publish, give --base-url or base_url in registry.yaml: the sitemap and the feed need it.",
+            to_stderr=True,
+        )
     if outcome.problems:
         say(f"`registry-site validate` shows {counted(len(outcome.problems), 'warning')}.", to_stderr=True)
     recipes, files = counted(outcome.catalog.counts.recipes, "recipe"), counted(len(written.sizes), "file")

@@ -17,6 +17,8 @@ from registry_site.records.settings import Settings
 from registry_site.records.text import quoted
 from registry_site.records.upstream import Upstream
 
+MOST_POINTS_A_RECIPE = 50_000
+
 
 @dataclass
 class RecipeFiles:
@@ -68,7 +70,18 @@ class Registry:
         _check_id(
             recipe, ("hardware", "id"), isinstance(rig, dict) and rig.get("id"), self.listing.hardware, "hardware"
         )
-        return RecipeFiles(id, recipe, self._read_all(self.listing.measurements.get(id, {}), Measurement))
+        return RecipeFiles(id, recipe, self._read_measurements(id))
+
+    def _read_measurements(self, id: str) -> dict[str, RecordFile[Measurement]]:
+        files, points = {}, 0
+        for name, file in self.listing.measurements.get(id, {}).items():
+            files[name] = read = read_record(self.root, file, Measurement)
+            points += len(read.record.points) if read.record else 0
+            if points > MOST_POINTS_A_RECIPE:
+                message = f"the recipe's measurements are over the limit of {MOST_POINTS_A_RECIPE:,} points in all"
+                read.report(Finding(("points",), "too-long", message, "Keep the measurements that say the most."))
+                break
+        return files
 
     def stamp(self, id: str) -> list[object]:
         """Changes when one of a recipe's files does."""

@@ -104,3 +104,9 @@ def web_address(value: str) -> str:
     if not well_formed or re.search(r"[\s\\]", text) or INVISIBLE.search(text):
         raise Invalid("bad-url", f"{quoted(value)} is not an http(s) URL", hint)
     return text
+
+
+def site_address(value: str) -> str:
+    if re.search("[?#]", text := web_address(value)):
+        raise Invalid("bad-url", "a base URL has no ? or #, because paths are added to it", "Remove all from there on.")
+    return text

@@ -31,6 +31,9 @@ RepoFile = Annotated[
     ),
 ]
 
+# Each is repeated elsewhere on the site: a caveat on every card, a former id as a whole copy.
+_MOST_TAGS = 50
+
 
 class Rig(Record):
     id: Name = Field(description="A hardware id.")
@@ -101,13 +104,17 @@ class Recipe(Record):
     launch: Launch | None = Field(None, description="Absent where the source published only a benchmark.")
     serving: Serving = Serving()
     capabilities: Capabilities = Capabilities()
-    caveats: tuple[Name, ...] = Field((), description="Tags such as custom-kernel, pruned, cpu-offload, experimental.")
+    caveats: tuple[Name, ...] = Field(
+        (), max_length=_MOST_TAGS, description="Tags such as custom-kernel, pruned, cpu-offload, experimental."
+    )
     unknown: dict[str, Annotated[Reason, AnyCase()]] = Field(
         default_factory=dict, description="Why a field has no value, by its path: serving.kv_cache_tokens."
     )
     notes: Notes | None = Field(None, description="Markdown.")
     sources: tuple[Source, ...] = ()
-    former_ids: tuple[Id, ...] = Field((), description="Earlier ids, whose addresses keep working.")
+    former_ids: tuple[Id, ...] = Field(
+        (), max_length=_MOST_TAGS, description="Earlier ids, whose addresses keep working."
+    )
     withdrawn: Text | None = Field(None, description="Why. The page stays, and leaves the lists.")
 
     def weights_for(self, role: Role) -> Weights | None:

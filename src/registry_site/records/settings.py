@@ -1,6 +1,9 @@
-from pydantic import Field
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
 
 from registry_site.records.fields import Count, Fingerprint, Name, Record, Text, Url
+from registry_site.records.parsing import site_address
 
 FORMAT = 1
 
@@ -19,7 +22,9 @@ class Settings(Record):
     format: Count = Field(FORMAT, description="The version of the record format.")
     title: Name = "Local AI recipes"
     description: Text = "What to run on your hardware, how fast it really is, and the exact command."
-    base_url: Url | None = Field(None, description="Where the site is published, for the sitemap and the feed.")
+    base_url: Annotated[Url, AfterValidator(site_address)] | None = Field(
+        None, description="Where the site is published, for the sitemap and the feed."
+    )
     repository: Url | None = Field(None, description="The registry's own repository, for edit and submit links.")
     callout: Callout | None = None
     approved: tuple[Fingerprint, ...] = Field((), description="Fingerprints of launches that a maintainer has read.")

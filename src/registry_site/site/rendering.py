@@ -15,13 +15,22 @@ from registry_site.derive.intelligence import leading_index
 from registry_site.launch.engines import engine_label
 from registry_site.records.text import counted
 from registry_site.resources import bundled
-from registry_site.site import wording
+from registry_site.site import html_filters, wording
 from registry_site.site.charts.axes import Axis
 from registry_site.site.jinja_tuning import quick_environment
 from registry_site.site.notes import render_notes
 
 _FILTERS: tuple[Callable[..., object], ...] = (
-    *(wording.number, wording.compact, wording.day, counted, wording.with_code, wording.list_items),
+    *(
+        wording.number,
+        wording.compact,
+        wording.day,
+        counted,
+        html_filters.with_code,
+        html_filters.list_items,
+        html_filters.speed_line,
+        wording.speed,
+    ),
     *(wording.short_url, wording.source_name, wording.score_condition, engine_label, explanation, render_notes),
     *(addresses.recipe_page, addresses.hardware_page, addresses.model_page),
 )
@@ -58,6 +67,7 @@ class Site:
         shared = {
             "settings": self.catalog.settings,
             "root": addresses.way_to_root(address),
+            "assets": addresses.way_to_root(address),
             "score_index": self._score_index,
             "canonical": self.base_url and self.base_url + address,
         }

@@ -1,13 +1,10 @@
 """Numbers, dates and keywords as pages show them."""
 
 import datetime
-import re
-from collections.abc import Sequence
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from markupsafe import Markup, escape
-
+from registry_site.derive.headline import Headline
 from registry_site.records.fields import Source
 from registry_site.records.model import Score
 
@@ -49,15 +46,8 @@ def yes_or_no(answer: bool | None) -> str:
     return "unknown" if answer is None else "yes" if answer else "no"
 
 
-@lru_cache(maxsize=256)
-def with_code(text: str) -> Markup:
-    """Our own messages, whose backticks mark code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
-
-
-def list_items(texts: Sequence[str]) -> Markup:
-    """Escapes them all in one go. No record can hold the character that keeps them apart meanwhile."""
-    return Markup("<li>" + str(escape("\0".join(texts))).replace("\0", "</li><li>") + "</li>")
+def speed(headline: Headline) -> str:
+    return ("≈" if headline.approximate else "") + number(headline.decode_tps)
 
 
 @lru_cache(maxsize=1024)

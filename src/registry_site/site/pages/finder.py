@@ -38,6 +38,7 @@ _RECIPE_COLUMNS: dict[str, Callable[[RecipeRow], Hashable]] = {
     "hasLaunch": lambda row: row.has_launch,
     "caveats": lambda row: tuple(caveat.label for caveat in row.caveats),
     "speed": lambda row: row.headline and row.headline.decode_tps,
+    "approximate": lambda row: bool(row.headline and row.headline.approximate),
     "kind": lambda row: row.headline and row.headline.kind,
     "condition": lambda row: row.headline and row.headline.condition,
     "score": lambda row: row.intelligence and row.intelligence.value,

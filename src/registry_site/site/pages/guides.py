@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from urllib.parse import urlsplit
 
 from markupsafe import Markup
 
@@ -18,7 +19,8 @@ def routes(site: Site) -> Iterator[Route]:
     yield "api/index.html", partial(_api, site)
     yield "compare/index.html", partial(site.page, "compare.html", "compare/")
     # A host shows this page at any depth, so its links cannot be relative.
-    yield "404.html", partial(site.page, "404.html", "404.html", root=site.base_url or "/", canonical=None)
+    base = site.base_url or "/"
+    yield "404.html", partial(site.page, "404.html", "404.html", root=base, assets=urlsplit(base).path, canonical=None)
 
 
 def _html(prose: str) -> Markup:

@@ -1,7 +1,9 @@
 """A recipe's page and its JSON, and those of its former ids."""
 
+import datetime
 from collections.abc import Iterator
 from functools import cache, lru_cache, partial
+from itertools import accumulate
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -12,12 +14,13 @@ from registry_site.derive.fit import Needs
 from registry_site.derive.status import Check
 from registry_site.launch.shell import quote
 from registry_site.launch.values import literal
+from registry_site.records.measurement import MOST_POINTS
 from registry_site.site.charts.sweeps import LineChart, sweep_charts
 from registry_site.site.pages import recipe_facts, recipe_memory
 from registry_site.site.pages.measurement_table import Table, method_of, table_of
 from registry_site.site.rendering import Site, template_named
 from registry_site.site.route import Render, Route
-from registry_site.site.wording import number, source_name
+from registry_site.site.wording import source_name, speed
 
 _GROUP_TITLES = {"same-rig": "On the same rig", "same-model": "The same model on other rigs", "similar": "Similar"}
 _MOST_MEASUREMENTS_SHOWN = 100
@@ -72,6 +75,7 @@ class _RecipePages:
             device=device,
             description=_description(recipe),
             checks_passed=sum(check.passed for check in recipe.checks),
+            last_ran=_last_ran(recipe),
             failed_tests=_failed_tests(recipe),
             headline_source=views
             and (views[0].run.author or (views[0].run.source and source_name(views[0].run.source))),
@@ -116,10 +120,16 @@ def _checklist(checks: tuple[Check, ...]) -> Markup:
 
 
 def _shown(recipe: PublishedRecipe) -> list[PublishedMeasurement]:
+    """The headline's first, then the current ones, for as long as the page has room."""
     headline = recipe.headline and recipe.headline.measurement
-    return sorted(recipe.measurements, key=lambda run: (run.name != headline, run.state != "current"))[
-        :_MOST_MEASUREMENTS_SHOWN
-    ]
+    runs = sorted(recipe.measurements, key=lambda run: (run.name != headline, run.state != "current"))
+    so_far = accumulate(len(run.points) for run in runs)
+    return [run for run, points in zip(runs, so_far, strict=True) if points <= MOST_POINTS][:_MOST_MEASUREMENTS_SHOWN]
+
+
+def _last_ran(recipe: PublishedRecipe) -> datetime.date | None:
+    sound = (run for run in recipe.measurements if run.state != "stale" and run.checks.chat is not False)
+    return max((run.date for run in sound if run.date and not any(point.failed for point in run.points)), default=None)
 
 
 def _view(run: PublishedMeasurement) -> MeasurementView:
@@ -135,5 +145,5 @@ def _failed_tests(recipe: PublishedRecipe) -> list[str]:
 
 def _description(recipe: PublishedRecipe) -> str:
     headline = recipe.headline
-    speed = f"{number(headline.decode_tps)} tok/s ({headline.condition})." if headline else "No measured speed yet."
-    return f"{recipe.model_name} on {recipe.rig}: {speed} {recipe.summary or ''}".strip()
+    measured = f"{speed(headline)} tok/s ({headline.condition})." if headline else "No measured speed yet."
+    return f"{recipe.model_name} on {recipe.rig}: {measured} {recipe.summary or ''}".strip()

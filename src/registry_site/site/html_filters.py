@@ -1,0 +1,29 @@
+"""The few filters that write markup. Each escapes what it is given."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from markupsafe import Markup, escape
+
+from registry_site.derive.headline import Headline
+from registry_site.site.wording import speed
+
+
+@lru_cache(maxsize=256)
+def with_code(text: str) -> Markup:
+    """Our own messages, whose backticks mark code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def list_items(texts: Sequence[str]) -> Markup:
+    """Escapes them all in one go. No record can hold the character that keeps them apart meanwhile."""
+    return Markup("<li>" + str(escape("\0".join(texts))).replace("\0", "</li><li>") + "</li>")
+
+
+def speed_line(headline: Headline | None) -> Markup:
+    """A headline as rows and cards show it. A macro would cost more than the rest of the row."""
+    if headline is None:
+        return Markup('<p class="speed"><small>No single-stream speed</small></p>')
+    figure = f'<b>{speed(headline)}</b> tok/s <span class="kind">{headline.kind}</span>'
+    return Markup(f'<p class="speed {headline.kind}">{figure}<small>{escape(headline.condition)}</small></p>')
