@@ -59,9 +59,9 @@ export function comparison(recipes, remove) {
     { class: `comparison of-${recipes.length}` },
     element("thead", {}, element("tr", {}, element("td"), recipes.map(head))),
     section("What differs", facts.filter(differs), recipes.length, "span"),
-    section("Flags that differ", flags.filter(differs), recipes.length, "code"),
+    section("Flags and variables that differ", flags.filter(differs), recipes.length, "code"),
     section(several ? "What they share" : "Facts", facts.filter(same), recipes.length, "span"),
-    several && section("Flags that they share", flags.filter(same), recipes.length, "code"),
+    several && section("Flags and variables that they share", flags.filter(same), recipes.length, "code"),
   );
   return element("div", { class: "scroll", tabindex: 0 }, table);
 }

@@ -32,15 +32,23 @@ function typed() {
   const having = (test) => devices.filter((device) => words.every((word) => device.words.some((own) => test(own, word))));
   const exact = having((own, word) => own === word);
   const matches = exact.length ? exact : having((own, word) => own.startsWith(word));
-  return { count: COUNT_WORDS[count] ?? Number(count ?? 1), matches, searching: words.length > 0 };
+  return { count: COUNT_WORDS[count] ?? Number(count ?? 1), matches, words, searching: words.length > 0 };
+}
+
+/** For hardware that has no record: the devices that share most of its words. */
+function nearest(words) {
+  const shared = (device) => words.filter((word) => word !== "gb" && device.words.includes(word)).length;
+  const most = Math.max(1, ...devices.map(shared));
+  return devices.filter((device) => shared(device) === most);
 }
 
 export function rigPicker(choose) {
   let rig = null;
 
   function showDevices() {
-    const { matches, searching } = typed();
-    const shown = searching || showAll.dataset.done ? matches : devices.slice(0, rig && narrow.matches ? 0 : POPULAR);
+    const { matches, words, searching } = typed();
+    const found = matches.length ? matches : nearest(words);
+    const shown = searching || showAll.dataset.done ? found : devices.slice(0, rig && narrow.matches ? 0 : POPULAR);
     for (const device of devices) {
       device.link.hidden = !shown.includes(device) && (searching || device !== rig?.device);
       device.link.setAttribute("aria-current", device === rig?.device);
@@ -63,7 +71,7 @@ export function rigPicker(choose) {
     const button = (count) =>
       element("button", { type: "button", "aria-pressed": count === rig.count, click: () => choose(rigFor(rig.device.id, count)) }, `${count}×`);
     const several = rig.device.counts.length > 1;
-    const forget = element("button", { type: "button", click: () => (choose(null), search.focus()) }, "Any hardware");
+    const forget = element("button", { type: "button", click: () => (choose(null), search.focus()) }, "Clear");
     counts.replaceChildren(...(several ? ["How many?", ...rig.device.counts.map(button)] : []), forget);
     if (hadFocus) counts.querySelector("[aria-pressed=true]")?.focus();
   }

@@ -38,7 +38,7 @@ def test_recipes_ticked_in_a_list_are_compared_with_differences_first(visit):
         page.locator(f"[data-compare='{id}']").check()
     page.get_by_role("link", name="Compare 2 recipes").click()
     expect(page.locator(".group")).to_have_text(
-        ["What differs", "Flags that differ", "What they share", "Flags that they share"]
+        ["What differs", "Flags and variables that differ", "What they share", "Flags and variables that they share"]
     )
     expect(page.locator("tbody").nth(1).get_by_role("row", name="--tensor-parallel-size").locator("td")).to_have_text(
         ["2", "1"]

@@ -70,6 +70,13 @@ def test_each_filter_keeps_what_the_api_says(visit, own_site, query, passes):
     assert listed(page, "all") == wanted[:12]
 
 
+def test_hardware_without_a_record_is_offered_its_nearest_kin(visit):
+    page = visit()
+    page.get_by_label("Your hardware").fill("M4 Max 36GB")
+    expect(page.locator("#no-device")).to_be_visible()
+    expect(page.locator("#devices a:visible")).to_have_text(["M4 Max 128GB"])
+
+
 def test_sorting_by_intelligence(visit):
     scores = [float(text) for text in visit("?sort=score").locator("#all .score b").all_inner_texts()]
     assert len(set(scores)) > 1 and scores == sorted(scores, reverse=True)

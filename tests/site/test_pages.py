@@ -57,7 +57,7 @@ def test_totals_suspects_and_stale_runs_are_told_apart(scratch):
     scratch.write("measurements/x/a.yaml", f"author: a\nchecks: {{chat: false}}\npoints: {points}\n")
     scratch.write("measurements/x/b.yaml", f"author: b\nfingerprint: v1-{'0' * 20}\npoints: [{{decode_tps: 70}}]\n")
     shown = ["60 tok/s everyday", "320 about 40 per stream", "Suspect 999 tok/s", "Unbound", "1 stale measurement"]
-    assert page(scratch).lacks(*shown, "failed its test of chat") == []
+    assert page(scratch).lacks(*shown, "Failed tests", "Chat failed") == []
 
 
 def test_an_approximate_speed_is_marked_wherever_it_is_shown(scratch):

@@ -47,7 +47,7 @@ def publish_recipe(id: str, facts: Facts, upstream: Upstream, score_index: str |
         "family": model.family,
         "rig": rig_label(hardware, recipe.hardware.count),
         "serving": facts.serving,
-        "caveats": caveats_of(recipe, model, invocation, upstream),
+        "caveats": caveats_of(facts, upstream),
         "headline": facts.headline,
         "intelligence": ranking_score(scores, score_index, facts.serving.thinking),
         "memory": facts.memory,

@@ -66,7 +66,7 @@ def _table(listed: list[_Listed]) -> list[str]:
     heading, *lines = columns([("SPEED", "CONTEXT", "STATUS", "RECIPE"), *cells])
     table = [heading]
     for line, (row, _, note) in zip(lines, listed, strict=True):
-        table += [line, f"    {note}"]
+        table += [line, f"    {note}{'' if row.has_launch else '; no command published'}"]
         if row.caveats:
             table.append(f"    caveats: {', '.join(caveat.label for caveat in row.caveats)}")
     return table

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from registry_site.derive.facts import Facts
 from registry_site.derive.quantization import precision
 from registry_site.derive.weights import is_pruned
 from registry_site.launch import docker
@@ -14,6 +15,7 @@ from registry_site.records.upstream import Upstream
 KNOWN = {
     "weights-gone": ("Weights gone", "The Hub no longer shows these weights, or their pinned revision, to the public."),
     "image-gone": ("Image gone", "Its registry no longer offers this image to the public."),
+    "failed-checks": ("Failed tests", "In a measured run, its replies failed a test such as chat or recall."),
     "privileged": ("Privileged", "The container gets rights over the whole machine."),
     "remote-code": ("Remote code", "The engine runs Python code that comes with the weights."),
     "third-party-image": ("Third-party image", "The image is not one that is known to come from the engine's makers."),
@@ -49,12 +51,16 @@ def explanation(id: str) -> str | None:
     return KNOWN[id][1] if id in KNOWN else None
 
 
-def caveats_of(recipe: Recipe, model: Model, invocation: Invocation | None, upstream: Upstream) -> tuple[Caveat, ...]:
+def caveats_of(facts: Facts, upstream: Upstream) -> tuple[Caveat, ...]:
+    recipe, model, invocation = facts.recipe, facts.model, facts.invocation
     bits, image = precision(recipe.quantization), recipe.image
     image_answer = upstream.images.get(image or "")
     applies = {
         "weights-gone": _weights_gone(recipe, upstream),
         "image-gone": image_answer and image_answer.state != "present",
+        "failed-checks": any(
+            False in vars(run.measurement.checks).values() for run in facts.evidence if run.state != "stale"
+        ),
         "privileged": invocation and _is_privileged(invocation),
         "remote-code": invocation and _trusts_remote_code(invocation),
         "third-party-image": image and not maker_of(image),

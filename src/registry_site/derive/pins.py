@@ -37,6 +37,8 @@ def named_in(invocation: Invocation, weights: Weights) -> str | None:
 
 def weights_gap(recipe: Recipe, invocation: Invocation | None) -> str | None:
     served = [weights for weights in recipe.weights if weights.role != "base"]
+    if recipe.engine.name == "ollama" or (invocation and invocation.spec and invocation.spec.name == "ollama"):
+        return "Ollama fetches weights by a tag that can move, so its recipes cannot pin them."
     if not recipe.weights_for("main"):
         return "Add the main weights, with their `repo` and the 40-digit `revision` that was run."
     if len(served) > 2:
@@ -47,8 +49,6 @@ def weights_gap(recipe: Recipe, invocation: Invocation | None) -> str | None:
             return f"Give the {weights.role} weights {wanted}."
     if invocation is None:
         return "Add a launch that names the pinned weights."
-    if invocation.spec and invocation.spec.name == "ollama":
-        return "Ollama fetches weights by a tag that can move, so its recipes cannot pin them."
     if len(_models_named(invocation)) > 1:
         return "The launch names its weights in two ways. Keep one of them."
     if invocation.stated.draft and not recipe.weights_for("draft"):

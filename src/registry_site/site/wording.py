@@ -8,6 +8,8 @@ from registry_site.derive.headline import Headline
 from registry_site.records.fields import Source
 from registry_site.records.model import Score
 
+_HALVES_ROUND_UP = 1e-9
+"""As they do in the scripts, so that 9.95 is 10 on every page."""
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
@@ -16,7 +18,7 @@ def number(value: float) -> str:
     """At most one decimal, except for small values."""
     if value < 1:
         return f"{value:.2g}"
-    return f"{value:,.0f}" if value >= 1000 else f"{value:.1f}".removesuffix(".0")
+    return f"{value:,.0f}" if value >= 1000 else f"{value + _HALVES_ROUND_UP:.1f}".removesuffix(".0")
 
 
 def compact(value: float) -> str:

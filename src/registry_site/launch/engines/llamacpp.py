@@ -30,7 +30,7 @@ FLAGS = FlagTable(
         option("--api-key-file", "A file of keys that clients must present.", "api-key"),
         option(
             "--ctx-size -c",
-            "The context, divided among the slots unless they share it.",
+            "The context, divided among the slots unless they share it. 0 is the model's own.",
             "context",
             env="LLAMA_ARG_CTX_SIZE",
         ),

@@ -76,7 +76,6 @@ class _RecipePages:
             description=_description(recipe),
             checks_passed=sum(check.passed for check in recipe.checks),
             last_ran=_last_ran(recipe),
-            failed_tests=_failed_tests(recipe),
             headline_source=views
             and (views[0].run.author or (views[0].run.source and source_name(views[0].run.source))),
             image=launch.container.image if launch and launch.container else recipe.engine.image,
@@ -136,11 +135,6 @@ def _view(run: PublishedMeasurement) -> MeasurementView:
     checks = [(name, passed) for name, passed in vars(run.checks).items() if passed is not None]
     command = " ".join(quote(literal(token)) for token in run.command)
     return MeasurementView(run, method_of(run), command, checks, table_of(run), sweep_charts(run))
-
-
-def _failed_tests(recipe: PublishedRecipe) -> list[str]:
-    runs = (run for run in recipe.measurements if run.state != "stale")
-    return sorted({name for run in runs for name, passed in vars(run.checks).items() if passed is False})
 
 
 def _description(recipe: PublishedRecipe) -> str:
