@@ -7,7 +7,20 @@ from typing import Any
 
 import click
 
-from registry_site.records.problem import Refusal
+SUMMARIES = {
+    "find": "List what to run on a rig, best first.",
+    "show": "Print a recipe, with its command and evidence.",
+    "run": "Show the steps of a validated recipe, then start it here.",
+    "bench": "Measure a running server, and add the result to a recipe.",
+    "validate": "Report every problem in the records.",
+    "build": "Validate the records, then write the site and its API.",
+    "serve": "Preview the site on this machine, following edits.",
+    "diff": "Say in Markdown what a change means.",
+    "refresh": "Check weights, images and repositories at their hosts.",
+    "init": "Make a registry of your own, in a new or an empty folder.",
+    "schemas": "Regenerate schemas/ from the models.",
+}
+"""Each is a module of this package. They are summed up here so that --help need import none of them."""
 
 
 class _Commands(click.Group):
@@ -26,7 +39,16 @@ class _Commands(click.Group):
             return command
         return super().get_command(ctx, cmd_name)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if ctx.parent:
+            return super().format_commands(ctx, formatter)
+        groups = {name: group.help or "" for name, group in self.commands.items()}
+        with formatter.section("Commands"):
+            return formatter.write_dl(list((groups | SUMMARIES).items()))
+
     def invoke(self, ctx: click.Context) -> Any:
+        from registry_site.records.problem import Refusal
+
         try:
             return super().invoke(ctx)
         except (Refusal, OSError) as fault:
@@ -44,12 +66,9 @@ def _reason(fault: Exception) -> str:
     return str(fault)
 
 
-_NAMES = ("find", "show", "run", "bench", "validate", "build", "serve", "diff", "refresh", "init", "schemas")
-
-
 @click.group(
     cls=_Commands,
-    modules={name: name for name in _NAMES},
+    modules={name: name for name in SUMMARIES},
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="registry-site")
