@@ -77,7 +77,7 @@ function tradeOff(recipe, other) {
   const score = ({ score }) => score !== null && number(score);
   const facts = [
     against("intelligence", score(recipe), score(other)),
-    recipe.kind === other.kind && against("speed", number(recipe.speed), number(other.speed)),
+    recipe.kind === other.kind && against("speed", speedText(recipe.speed, recipe.approximate), speedText(other.speed, other.approximate)),
     against("context", recipe.contextText, other.contextText),
   ].filter(Boolean);
   return element("p", {}, facts.length && `Beside the other pick: ${facts.join(", ")}.`);

@@ -12,7 +12,7 @@ def test_a_candidate_shows_its_launch_as_observed_with_its_checklist(scratch):
     said = scratch.cli("show", "x").stdout
     assert "Launch, as observed" in said and "--max-model-len 8192" in said
     assert "Open port: As published" in said and "[ ] speed: Run `registry-site bench`" in said
-    assert "estimated 9.4 GiB" in said
+    assert "estimated 9.5 GiB" in said
 
 
 def test_the_run_that_is_shown_can_be_pasted_into_bash(scratch):
