@@ -51,7 +51,7 @@ def progress_bar() -> Iterator[Progress]:
     def report(task: str, done: int, total: int) -> None:
         nonlocal last_drawn
         if task not in tasks:
-            tasks[task] = bar.add_task(printable(task))
+            tasks[task] = bar.add_task(printable(task), total=total)
         if monotonic() - last_drawn > 0.1 or done == total:
             bar.update(tasks[task], completed=done, total=total, refresh=True)
             last_drawn = monotonic()
