@@ -106,6 +106,14 @@ def test_pruned_weights_never_show_the_originals_score(scratch):
     assert Html(scratch.html("recipes/whole")).lacks("87.5 Some Index, with thinking") == []
 
 
+def test_a_measured_score_is_ranked_before_a_higher_estimate(scratch):
+    scores = [
+        f"{{index: I, source: 'https://example.org', {rest}}}" for rest in ("value: 9", "value: 10, estimated: true")
+    ]
+    scratch.write("models/dense.yaml", scratch.read("models/dense.yaml") + f"scores: [{', '.join(scores)}]\n")
+    assert scratch.recipe(BARE).intelligence.value == 9
+
+
 def test_what_the_services_answered_is_shown(scratch):
     scratch.write("recipes/x.yaml", PINNED + "repository: https://github.com/org/code\n")
     checked = {"checked": "2026-10-02"}

@@ -13,8 +13,8 @@ def leading_index(models: Iterable[Model]) -> str | None:
 
 
 def ranking_score(scores: Sequence[Score], index: str | None, thinking: bool | None) -> Score | None:
-    """The best score among the modes that the launch allows."""
+    """With thinking unless the launch turns it off; a measured score before an estimated one; then the best."""
     allowed = [
         score for score in scores if score.index == index and not (thinking is False and score.mode == "thinking")
     ]
-    return max(allowed, key=lambda score: score.value, default=None)
+    return max(allowed, key=lambda score: (score.mode != "no-thinking", not score.estimated, score.value), default=None)

@@ -1,4 +1,4 @@
-"""A measurement's points as a table, with only the columns that it fills."""
+"""A measurement's points as a table, with its three conditions and the metrics that it has."""
 
 from collections.abc import Sequence
 from operator import attrgetter
@@ -35,10 +35,10 @@ def table_of(run: PublishedMeasurement) -> Table:
     headings: list[tuple[str, str]] = []
     columns: list[list[Cell]] = []
     for field, heading in _CONDITIONS.items():
-        values = list(map(attrgetter(field), points))
-        if field != "output_tokens" or any(values):
-            headings.append((heading, "at once" if field == "concurrency" else "tokens"))
-            columns.append([("not stated" if value is None else f"{value:,}", 0, "") for value in values])
+        headings.append((heading, "at once" if field == "concurrency" else "tokens"))
+        columns.append(
+            [("not stated" if value is None else f"{value:,}", 0, "") for value in map(attrgetter(field), points)]
+        )
     for position, point in enumerate(points):
         if point.depth:
             columns[1][position] = (columns[1][position][0], 0, f"{point.depth:,} cached")
