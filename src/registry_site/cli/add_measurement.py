@@ -66,7 +66,7 @@ def add_measurement(
 
 
 def _read(file: str) -> list["Run"]:
-    from registry_site.cli.terminal import say
+    from registry_site.cli.terminal import say, warn
     from registry_site.intake.benchmarks import read_runs
     from registry_site.intake.benchmarks.log import Log
 
@@ -78,7 +78,7 @@ def _read(file: str) -> list["Run"]:
         log = Log.read(stream)
     runs = read_runs(log)
     for warning in log.warnings:
-        say(f"warning: {warning}", to_stderr=True, colour="yellow")
+        warn(warning)
     return runs
 
 
@@ -105,12 +105,12 @@ def _say_as_json(runs: list["Run"]) -> None:
 
 
 def _say_outcome(root: Path, id: str, name: str) -> None:
-    from registry_site.cli.terminal import say, say_checklist
+    from registry_site.cli.terminal import say_checklist, warn
     from registry_site.intake.store import as_it_stands
 
     recipe = as_it_stands(root, id)
     points = [point for measurement in recipe.measurements if measurement.name == name for point in measurement.points]
     for position, point in enumerate(points, 1):
         if point.suspect:
-            say(f"warning: Point {position} counts for nothing: {point.suspect}.", to_stderr=True, colour="yellow")
+            warn(f"Point {position} counts for nothing: {point.suspect}.")
     say_checklist(recipe)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from registry_site.cli.options import root_option
-from registry_site.cli.terminal import say, say_checklist
+from registry_site.cli.terminal import say, say_checklist, warn
 from registry_site.records.problem import Refusal
 from registry_site.records.text import counted
 
@@ -83,7 +83,7 @@ def bench(id: str, url: str, timeout: int, author: str | None, bind: bool, root:
     if not found.points:
         raise Refusal(f"nothing was measured or written: {reason}")
     if found.cut_short:
-        _warn(f"The run ended early, and keeps {counted(len(found.points), 'finished cell')}: {reason}")
+        warn(f"The run ended early, and keeps {counted(len(found.points), 'finished cell')}: {reason}")
 
     say("\n".join(["", *table_of(found.points), ""]))
     unbound = None if bind else why_unbound(facts, found.model)
@@ -105,12 +105,8 @@ def _save(registry: "Registry", id: str, measurement: "Measurement", unbound: st
     recipe = as_it_stands(registry.root, id)
     for point in (point for run in recipe.measurements if run.name == Path(name).stem for point in run.points):
         if point.suspect:
-            _warn(f"The point at context {point.context:,} × {point.concurrency} counts for nothing: {point.suspect}.")
+            warn(f"The point at context {point.context:,} × {point.concurrency} counts for nothing: {point.suspect}.")
     say_checklist(recipe)
-
-
-def _warn(text: str) -> None:
-    say(f"warning: {text}", to_stderr=True, colour="yellow")
 
 
 class _Narrator:
@@ -133,7 +129,7 @@ class _Narrator:
 
     def warn(self, text: str) -> None:
         self._show("")
-        _warn(text)
+        warn(text)
 
 
 @contextmanager

@@ -29,7 +29,7 @@ def _site_address(context: click.Context, parameter: click.Parameter, value: str
 def build(out: Path | None, base_url: str | None, workers: int | None, root: Path | None) -> None:
     """Validate the records, then write the site and its API."""
     from registry_site.cli.loading import valid_registry
-    from registry_site.cli.terminal import progress_bar, say
+    from registry_site.cli.terminal import progress_bar, say, warn
     from registry_site.load.discovery import find_root
     from registry_site.parallel import available_cores
     from registry_site.records.text import counted
@@ -43,7 +43,7 @@ def build(out: Path | None, base_url: str | None, workers: int | None, root: Pat
     with progress_bar() as progress:
         written = write_site(site_files(outcome.catalog, base_url), out, root, workers or available_cores(), progress)
     for warning in passed_limits(written.sizes):
-        say(f"warning: {warning}", to_stderr=True, colour="yellow")
+        warn(warning)
     if not (base_url or outcome.catalog.settings.base_url):
         say(
             "To publish, give --base-url or base_url in registry.yaml: the sitemap and the feed need it.",

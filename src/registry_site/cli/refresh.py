@@ -26,7 +26,7 @@ def refresh(only: tuple[str, ...], force: bool, root: Path | None) -> None:
     HF_TOKEN and GITHUB_TOKEN raise the rate limits. A run that is cut short goes on where it stopped.
     """
     from registry_site.cli.loading import valid_registry
-    from registry_site.cli.terminal import progress_bar, say
+    from registry_site.cli.terminal import progress_bar, say, warn
     from registry_site.load.discovery import find_root
     from registry_site.load.registry import Registry
     from registry_site.records.problem import Refusal
@@ -44,7 +44,7 @@ def refresh(only: tuple[str, ...], force: bool, root: Path | None) -> None:
     if work.unlisted:
         say(f"Not asked, since no listed service has them: {_some(work.unlisted)}.")
     for reason, keys in work.unanswered.items():
-        say(f"warning: no answer about {_some(keys)}: {reason}.", to_stderr=True, colour="yellow")
+        warn(f"no answer about {_some(keys)}: {reason}.")
     missing = sum(map(len, work.unanswered.values()))
     if missing and not (work.answered or work.answered_earlier):
         raise Refusal("no service answered. The last answers are kept.")

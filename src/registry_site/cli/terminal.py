@@ -21,6 +21,10 @@ def say(text: str = "", *, to_stderr: bool = False, colour: str | None = None, b
     click.secho(safe, err=to_stderr, fg=colour, bold=bold or None)
 
 
+def warn(text: str) -> None:
+    say(f"warning: {text}", to_stderr=True, colour="yellow")
+
+
 def say_checklist(recipe: "PublishedRecipe", *, to_stderr: bool = False) -> None:
     article = "a " if recipe.status == "candidate" else ""
     say(one_line(f"{recipe.id} is {article}{recipe.status}:"), to_stderr=to_stderr, bold=True)

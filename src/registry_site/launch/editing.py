@@ -38,7 +38,3 @@ def with_flag(invocation: Invocation, name: str, value: str) -> Invocation:
     return with_arguments(
         invocation, lambda given: (given.typed, value) if given.name == name else given.tokens, *added
     )
-
-
-def without_flag(invocation: Invocation, name: str) -> Invocation:
-    return with_arguments(invocation, lambda given: () if given.name == name else given.tokens)

@@ -21,18 +21,23 @@ from registry_site.site.jinja_tuning import quick_environment
 from registry_site.site.notes import render_notes
 
 _FILTERS: tuple[Callable[..., object], ...] = (
-    *(
-        wording.number,
-        wording.compact,
-        wording.day,
-        counted,
-        html_filters.with_code,
-        html_filters.list_items,
-        html_filters.speed_line,
-        wording.speed,
-    ),
-    *(wording.short_url, wording.source_name, wording.score_condition, engine_label, explanation, render_notes),
-    *(addresses.recipe_page, addresses.hardware_page, addresses.model_page),
+    addresses.hardware_page,
+    addresses.model_page,
+    addresses.recipe_page,
+    counted,
+    engine_label,
+    explanation,
+    html_filters.list_items,
+    html_filters.speed_line,
+    html_filters.with_code,
+    render_notes,
+    wording.compact,
+    wording.day,
+    wording.number,
+    wording.score_condition,
+    wording.short_url,
+    wording.source_name,
+    wording.speed,
 )
 
 
@@ -64,10 +69,11 @@ class Site:
         self._fragments: dict[tuple[str, str, str], Markup] = {}
 
     def page(self, template: str, address: str, **values: Any) -> bytes:
+        root = addresses.way_to_root(address)
         shared = {
             "settings": self.catalog.settings,
-            "root": addresses.way_to_root(address),
-            "assets": addresses.way_to_root(address),
+            "root": root,
+            "assets": root,
             "score_index": self._score_index,
             "canonical": self.base_url and self.base_url + address,
         }

@@ -26,13 +26,9 @@ def compact(value: float) -> str:
     for size, unit in ((2**20, "M"), (10**6, "M"), (2**10, "K")):
         if value >= size and not value % size and (size != 2**10 or value % 1000):
             return f"{value // size:,.0f}{unit}"
-    return (
-        f"{value / 1000:,.4g}K"
-        if 1000 <= value < 10_000
-        else f"{value / 1000:,.0f}K"
-        if value >= 1000
-        else f"{value:g}"
-    )
+    if value < 1000:
+        return f"{value:g}"
+    return f"{value / 1000:,.4g}K" if value < 10_000 else f"{value / 1000:,.0f}K"
 
 
 def joined(separator: str, *parts: object) -> str:
@@ -42,10 +38,6 @@ def joined(separator: str, *parts: object) -> str:
 
 def day(date: datetime.date) -> str:
     return f"{date.day} {_MONTHS[date.month - 1]} {date.year}"
-
-
-def yes_or_no(answer: bool | None) -> str:
-    return "unknown" if answer is None else "yes" if answer else "no"
 
 
 def speed(headline: Headline) -> str:

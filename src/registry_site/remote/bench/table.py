@@ -19,17 +19,17 @@ def table_of(points: Sequence[Point]) -> list[str]:
 
 
 def _row(point: Point) -> tuple[str, ...]:
-    def counted(value: float | None, decimals: int = 0) -> str:
+    def figure(value: float | None, decimals: int = 0) -> str:
         return "-" if value is None else f"{'~' if point.approximate else ''}{value:,.{decimals}f}"
 
     return (
-        counted(point.context),
+        figure(point.context),
         str(point.concurrency),
-        counted(point.output_tokens),
-        counted(point.decode_tps, 1),
-        counted(point.decode_tps_total, 1),
-        counted(point.prefill_tps),
-        counted(point.prefill_tps_total),
+        figure(point.output_tokens),
+        figure(point.decode_tps, 1),
+        figure(point.decode_tps_total, 1),
+        figure(point.prefill_tps),
+        figure(point.prefill_tps_total),
         "-" if point.ttft_ms is None else f"{point.ttft_ms:,.0f} ms",
         str(point.failed),
     )

@@ -44,10 +44,9 @@ def _device_page(site: Site, device: HardwareRow, page: Page[RecipeRow]) -> byte
 
 def _section(site: Site, shown: list[RecipeRow], page: Page[RecipeRow]) -> RigSection:
     first, rig = shown[0], shown[0].hardware
-    on_device = site.catalog.by_hardware[rig.id]
+    on_rig = [row for row in site.catalog.by_hardware[rig.id] if row.hardware.count == rig.count]
     # The chart is of the whole rig, and stands only where its list begins.
-    begins_here = next(row for row in on_device if row.hardware.count == rig.count) is first
-    rows = [row for row in on_device if row.hardware.count == rig.count] if begins_here else []
+    rows = on_rig if on_rig[0] is first else []
     frontier = frontier_chart(rows)
     bars = None if frontier else ranked_bars((_label(row), row.headline) for row in rows)
     return RigSection(first.rig, rig.count, frontier, bars, site.rows(shown, page.address))

@@ -7,7 +7,7 @@ from registry_site.catalog.published import PublishedRecipe, WeightsReport
 from registry_site.derive.serving import speculative_label
 from registry_site.records.model import Model
 from registry_site.records.recipe import Weights
-from registry_site.site.wording import number, yes_or_no
+from registry_site.site.wording import number
 
 Fact = tuple[str, str]
 
@@ -39,7 +39,11 @@ def serving_facts(recipe: PublishedRecipe) -> list[Fact]:
     speculation = (
         "off" if serving.speculative == "none" else serving.speculative and speculative_label(serving.speculative)
     )
-    can = [f"{name} {yes_or_no(answer)}" for name, answer in vars(recipe.capabilities).items() if answer is not None]
+    can = [
+        f"{name} {'yes' if answer else 'no'}"
+        for name, answer in vars(recipe.capabilities).items()
+        if answer is not None
+    ]
     return _known(
         [
             ("Context", f"{serving.context:,} tokens a request" if serving.context else "not stated"),
