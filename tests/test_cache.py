@@ -4,6 +4,7 @@ import re
 import shutil
 import sqlite3
 import subprocess
+from collections import defaultdict
 from contextlib import closing
 
 import pytest
@@ -112,20 +113,33 @@ def test_after_random_edits_a_warm_build_equals_a_cold_one(stocked, tmp_path):
         before = warm
 
 
-def test_a_file_whose_key_is_the_same_needs_none_of_the_recipes_that_are_gone(stocked, monkeypatch, tmp_path):
+def test_a_file_whose_key_is_the_same_needs_none_of_the_records_that_changed(stocked, monkeypatch, tmp_path):
     def keyed_files(run):
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / f"cache{run}"))
         files = site_files(build_catalog(stocked).catalog)
         return {(name, file.key()): file() for name, file in files.items() if isinstance(file, Keyed)}
 
-    seen, compared, recipes = keyed_files("all"), set(), sorted(stocked.glob("recipes/*"))
-    random.Random(1).shuffle(recipes)
-    for path in recipes:
-        remove_recipe(path)
+    def edit(path):
+        name, score = f"New {path.stem}", {"index": "Another index", "value": 9, "source": "https://example.org/"}
+        if path.parent.name == "hardware":
+            change(path, name=name, short_name=name, bandwidth_gb_s=777, usable_memory_gb=7)
+        elif path.parent.name == "models":
+            change(path, name=name, family=name, max_context=16384, scores=[score])
+        else:
+            remove_recipe(path)
+
+    seen, compared, paths = keyed_files("all"), defaultdict(set), sorted(stocked.glob("[hmr]*/*.yaml"))
+    random.Random(1).shuffle(paths)
+    for path in paths:
+        edit(path)
         for (name, key), content in keyed_files(path.stem).items():
-            compared |= {name.partition("/")[0]} if (name, key) in seen else set()
+            compared[path.parent.name] |= {name.partition("/")[0]} if (name, key) in seen else set()
             assert seen.setdefault((name, key), content) == content, name
-    assert compared == {"recipes", "hardware", "models", "finder"}
+    assert compared == {
+        "recipes": {"recipes", "hardware", "models", "finder"},
+        "models": {"recipes", "models", "finder"},
+        "hardware": {"hardware"},
+    }
 
 
 def test_only_recipes_whose_inputs_changed_are_derived_again(registry, monkeypatch):

@@ -31,7 +31,8 @@ def _hash_of(parts: Iterable[bytes | str]) -> bytes:
     hash = sha256()
     for part in parts:
         data = part if isinstance(part, bytes) else part.encode(errors="surrogatepass")
-        hash.update(b"%d:%s" % (len(data), data))
+        hash.update(b"%d:" % len(data))
+        hash.update(data)
     return hash.digest()
 
 
@@ -48,7 +49,8 @@ def _files_in(top: Path) -> Iterator[bytes | str]:
         inner[:] = sorted(set(inner) - {"__pycache__", "bundled"})
         for name in sorted(name for name in names if not name.startswith(".")):
             yield f"{folder.removeprefix(str(top))}/{name}"
-            yield Path(folder, name).read_bytes()
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs more than the read)
+                yield file.readall()
 
 
 def kept(keys: Iterable[bytes]) -> Iterator[tuple[bytes, bytes]]:

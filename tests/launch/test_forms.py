@@ -86,7 +86,7 @@ def test_a_failed_download_stops_the_steps(shell, tmp_path, program, form, downl
 def test_each_flag_has_a_line():
     argv = "docker run --gpus=all -e A image serve a/b --fast --seed -1 --names x y"
     lines = ["docker run", "--gpus=all", "-e A", "image serve a/b", "--fast", "--seed -1", "--names x", "y"]
-    assert [" ".join(line) for line in lines_of(argv.split())] == lines
+    assert [" ".join(line) for line in lines_of(tuple(argv.split()))] == lines
 
 
 def compose_of(written):

@@ -224,15 +224,13 @@ class Adviser:
         runnable, tuning = placement.runnable, tuning_of(placement, rig)
         platform = platform_for_install(placement.rig if placement.rig.id == PROCESSOR else rig)
         only_here = placement.raises_limit or only_system(rig.device)
-        key = runnable.model, runnable.name, placement.as_written, *tuning.items(), platform, rig.system, only_here
+        key = runnable.model, runnable.name, *tuning.items(), platform, rig.system, only_here
         if key not in self._starts:
             model, start = self.models[runnable.model], None
             if runnable.recipe is None:
                 start = suggested_start(runnable, model, tuning, platform)
             elif own := self._recipe(runnable.recipe).start:
-                start = recipe_option_start(
-                    own, runnable, model, tuning, placement.rig.device, not placement.as_written
-                )
+                start = recipe_option_start(own, runnable, model, tuning, placement.rig.device)
             if start and rig.system == "windows":
                 install = on_windows(start.install, engine_named(runnable.engine))
                 start = start.model_copy(update={"systems": ("windows",), "install": install})

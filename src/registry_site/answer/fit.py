@@ -50,7 +50,7 @@ def recipe_lists(ranked: Iterable[RecipeRow], rig: Rig) -> RecipeLists:
     own = Counter({part.id: part.number for part in rig.parts})
     measured, on_part, estimated = [], [], []
     for row in ranked:
-        counts = row.hardware.counts
+        counts = Counter(row.hardware.counts)
         if not counts <= own:
             estimated.append((row, fit_of(row.needs)))
         elif counts == own:

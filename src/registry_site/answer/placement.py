@@ -171,6 +171,7 @@ def tuning_of(placement: Placement, whole: Rig) -> dict[Choice, str]:
     is_some_cards = rig.id != PROCESSOR and len(rig.parts) < len(whole.parts)
     chosen: dict[Choice, object] = {
         "context": placement.context,
+        "adapted": bool(placement.runnable.recipe) and not placement.as_written,
         "tensor_parallel": placement.tensor_parallel > 1 and devices,
         "pipeline_parallel": placement.tensor_parallel < devices and devices,
         "cards": is_some_cards and rig.label,

@@ -65,9 +65,7 @@ def _systems(own: System, runnable: Runnable) -> tuple[System, ...]:
     return (own, "windows") if own == "linux" and "windows" in runnable.systems else (own,)
 
 
-def recipe_option_start(
-    start: Start, runnable: Runnable, model: ModelRow, tuning: Tuning, device: Hardware, adapted: bool
-) -> Start:
+def recipe_option_start(start: Start, runnable: Runnable, model: ModelRow, tuning: Tuning, device: Hardware) -> Start:
     """`start` is the recipe's own. Even Run loses its author's leftovers here, as an option is there to be used."""
     plan = Plan(
         read_launch(start.launch, runnable.engine),
@@ -78,10 +76,11 @@ def recipe_option_start(
         on_loopback=start.on_loopback,
         model_name=start.model_name,
     )
-    if adapted:
+    if "adapted" in tuning:
         was = f" The recipe has {runnable.context}." if runnable.context else ""
         plan.invocation = plan.invocation.spec.with_context(plan.invocation, tuning["context"])
-        plan.changes.insert(0, f"The context is {tuning['context']} tokens, for one request at a time.{was}")
+        now = f"The context is {tuning['context']} tokens, for one request at a time."
+        plan.changes.insert(0, tuning["adapted"] + now + was)
     drop_leftovers(plan)
     set_up_for_use(plan, model, {choice: tuning[choice] for choice in _FOR_A_RECIPE if choice in tuning})
     system = _own_system(device.vendor)

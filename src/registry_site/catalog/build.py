@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from registry_site import rules
 from registry_site.cache import keep, kept, key_of
-from registry_site.catalog.catalog import Catalog, Entry, RecipeJson, json_of
+from registry_site.catalog.catalog import Catalog, Entry, RecipeJson
 from registry_site.catalog.published import RecipeRow
 from registry_site.catalog.recipes import publish_recipe
-from registry_site.catalog.vetting import vetted
+from registry_site.catalog.vetting import Hashes, vetted
 from registry_site.derive.facts import Facts, derive
 from registry_site.derive.intelligence import leading_index
 from registry_site.derive.rig import Rig
@@ -42,12 +42,12 @@ class Outcome:
 
 
 def build_catalog(root: Path, workers: int = 1, progress: Progress = no_progress) -> Outcome:
-    registry, downloads, problems = vetted(root)
+    registry, downloads, problems, hashes = vetted(root)
     settings, upstream = registry.settings, registry.upstream
     if registry.is_newer_format:
         newer = [problem for problem in problems if problem.code == "newer-format"]
         return Outcome(newer, Catalog(settings, upstream, {}, {}, {}, {}, registry.own_files))
-    recipes = _Recipes(registry).found(workers, progress)
+    recipes = _Recipes(registry, hashes).found(workers, progress)
     problems += [problem for found in recipes.values() for problem in found.problems]
     claimed = {id: found.former_ids for id, found in recipes.items()}
     for id, finding in former_ids.check(claimed, registry.listing.recipes):
@@ -75,14 +75,13 @@ class _Processed(NamedTuple):
 
 
 class _Recipes:
-    """Only a parsed recipe names its model and devices, so those are no part of its key. Their hash is kept with the
-    result, which counts only while it holds."""
+    """Only a parsed recipe names its model and devices, so those are no part of its key. Their hashes are kept with
+    the result, which counts only while they hold."""
 
-    def __init__(self, registry: Registry) -> None:
-        self._registry, settings = registry, registry.settings
+    def __init__(self, registry: Registry, hashes: Hashes) -> None:
+        self._registry, self._hashes, settings = registry, hashes, registry.settings
         self._score_index = leading_index(registry.models.values(), settings.rank_by)
-        self._shared = key_of(repr((self._score_index, settings.approved)), json_of(registry.upstream))
-        self._links: dict[tuple[str, ...], bytes] = {}
+        self._shared = key_of(repr((self._score_index, settings.approved)), hashes.upstream)
 
     def found(self, workers: int, progress: Progress) -> dict[str, _Found]:
         files, found, keys = self._registry.listing.recipes, dict(self._kept()), {}
@@ -125,10 +124,7 @@ class _Recipes:
                 yield ids[key], _Found([Problem(*each) for each in json.loads(problems)], entry.row.former_ids, entry)
 
     def _links_of(self, row: RecipeRow) -> bytes:
-        if (ids := (row.model, *row.hardware.counts)) not in self._links:
-            records = self._registry.models.get(row.model), *map(self._registry.hardware.get, row.hardware.counts)
-            self._links[ids] = key_of(*(json_of(record) if record else "" for record in records)).hex().encode()
-        return self._links[ids]
+        return repr((self._hashes.models.get(row.model), *map(self._hashes.hardware.get, row.hardware.counts))).encode()
 
 
 def check_recipe(registry: Registry, files: RecipeFiles) -> Facts | None:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -77,6 +77,8 @@ class Catalog:
             id: self._model_row(id, model, downloads[id], capabilities.get(id)) for id, model in models.items()
         }
         self.former_ids = {former: id for id, entry in entries.items() for former in entry.row.former_ids}
+        # A recipe's page, that page's key and its JSON ask one after another.
+        self.related = lru_cache(maxsize=1)(self._related_to)
 
     def _model_row(
         self, id: str, model: Model, downloads: tuple[PublishedDownload, ...], capability: Capability | None
@@ -100,7 +102,7 @@ class Catalog:
         entry = self.entries[self.former_ids.get(id, id)]
         return entry.json.whole(self.related(entry.row.id))
 
-    def related(self, id: str) -> tuple[Related, ...]:
+    def _related_to(self, id: str) -> tuple[Related, ...]:
         return self._related.related_to(_peer(self.entries[id].row))
 
     @cached_property

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from registry_site.cache import keep, kept
+from registry_site.cache import keep, kept, key_of
 from registry_site.catalog.catalog import json_of
 from registry_site.catalog.downloads import publish_download
 from registry_site.catalog.published import PublishedDownload
 from registry_site.derive.intelligence import leading_index
-from registry_site.records.fields import Published
+from registry_site.records.fields import Published, Record
 from registry_site.records.hardware import Hardware
 from registry_site.records.model import Model
 from registry_site.records.problem import Finding, Problem, errors_in
@@ -27,6 +27,14 @@ from registry_site.rules.doubts import R, believed
 from registry_site.rules.downloads import DownloadRules
 
 
+class Hashes(Published):
+    """Of what is believed of the records that a recipe draws on."""
+
+    upstream: str
+    hardware: dict[str, str]
+    models: dict[str, str]
+
+
 class Vetted(NamedTuple):
     registry: Registry
     """Its devices, models and settings hold only what is believed."""
@@ -34,6 +42,7 @@ class Vetted(NamedTuple):
     """Each model's, with the doubted ones."""
     problems: list[Problem]
     """Of every file except recipes and their measurements."""
+    hashes: Hashes
 
 
 class _Shared(Published):
@@ -45,6 +54,7 @@ class _Shared(Published):
     models: dict[str, Model]
     downloads: dict[str, tuple[PublishedDownload, ...]]
     problems: list[Problem]
+    hashes: Hashes
 
 
 def vetted(root: Path) -> Vetted:
@@ -52,7 +62,7 @@ def vetted(root: Path) -> Vetted:
     shared = _shared_records(registry)
     registry.settings, registry.upstream = shared.settings, shared.upstream
     registry.hardware, registry.models = shared.hardware, shared.models
-    return Vetted(registry, shared.downloads, registry.listing.problems + shared.problems)
+    return Vetted(registry, shared.downloads, registry.listing.problems + shared.problems, shared.hashes)
 
 
 def _shared_records(registry: Registry) -> _Shared:
@@ -88,7 +98,16 @@ def _vet(registry: Registry) -> _Shared:
         models=registry.models,
         downloads=downloads,
         problems=[problem for file in registry.shared_files for problem in file.problems],
+        hashes=Hashes(
+            upstream=_hash(registry.upstream),
+            hardware={id: _hash(device) for id, device in registry.hardware.items()},
+            models={id: _hash(model) for id, model in registry.models.items()},
+        ),
     )
+
+
+def _hash(record: Record) -> str:
+    return key_of(json_of(record)).hex()
 
 
 def _vet_scores(registry: Registry) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 SUMMARIES = {
     "find": "Say what to run on a rig, and how.",
     "try": "Download, start and check a pick on this machine.",

@@ -6,6 +6,7 @@ implies (blackwell, cuda13, aarch64) is our own reading.
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from string import ascii_lowercase
 from typing import Self
 
@@ -58,12 +59,14 @@ def restrictions_of(recipe: Recipe, own: Hardware, invocation: Invocation | None
     return [_widened(each, own) for each in restrictions]
 
 
-def engine_restrictions(spec: EngineSpec, quantization: str | None) -> Iterator[Restriction]:
+@lru_cache(maxsize=256)
+def engine_restrictions(spec: EngineSpec, quantization: str | None) -> tuple[Restriction, ...]:
     """What the engine and the quantization need, whatever the build."""
-    if spec.support:
-        yield Restriction.of(spec.label, spec.support)
-    if support := spec.support_for((quantization or "").lower()):
-        yield Restriction.of(f"{quantization} in {spec.label}", support)
+    needs = {
+        spec.label: spec.support,
+        f"{quantization} in {spec.label}": spec.support_for((quantization or "").lower()),
+    }
+    return tuple(Restriction.of(subject, support) for subject, support in needs.items() if support)
 
 
 def _widened(restriction: Restriction, own: Hardware) -> Restriction:
@@ -99,6 +102,7 @@ def _build_restrictions(recipe: Recipe, own: Hardware) -> Iterator[Restriction]:
         yield Restriction.of("its custom kernel", AT_HOME._replace(least_compute_capability=compute_capability(own)))
 
 
+@lru_cache(maxsize=256)
 def _backend(words: str) -> Support:
     named = (found for names, found in _BACKENDS.items() if re.search(rf"(?<![a-z])({names})(?![a-z])", words))
     return next(named, AT_HOME)

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from registry_site.launch.flags import Argument, Flag, FlagTable
@@ -65,6 +66,7 @@ class ImageName(NamedTuple):
     digest: str | None
 
     @classmethod
+    @lru_cache(maxsize=256)
     def parse(cls, image: str) -> "ImageName":
         named, _, digest = image.partition("@")
         name, colon, tag = named.rpartition(":")

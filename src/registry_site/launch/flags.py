@@ -105,6 +105,8 @@ class FlagTable:
         self._by_role = {flag.role: flag for flag in reversed(self.flags)}
         self.by_variable = {name: flag for flag in self.flags for name in flag.variables}
         self._underscores, self._prefixes, self.dotted = underscores, prefixes, dotted
+        # One command is read for its page, and again for each form of its steps.
+        self._read_once = lru_cache(maxsize=16)(self._read)
 
     def __getitem__(self, name: str) -> Flag:
         return self._by_name[name]
@@ -146,14 +148,17 @@ class FlagTable:
         matches = {flag for known, flag in self._by_name.items() if known.startswith(name)}
         return matches.pop() if len(matches) == 1 else None
 
-    def read(self, tokens: Sequence[str], start: int = 0) -> Iterator[Argument]:
-        position = start
-        while position < len(tokens):
-            given = self._read_at(tokens, position)
-            position += len(given.tokens)
-            yield given
+    def read(self, tokens: Sequence[str], start: int = 0) -> tuple[Argument, ...]:
+        return self._read_once(tuple(tokens), start)
 
-    def _read_at(self, tokens: Sequence[str], position: int) -> Argument:
+    def _read(self, tokens: tuple[str, ...], start: int) -> tuple[Argument, ...]:
+        arguments, position = [], start
+        while position < len(tokens):
+            arguments.append(given := self._read_at(tokens, position))
+            position += len(given.tokens)
+        return tuple(arguments)
+
+    def _read_at(self, tokens: tuple[str, ...], position: int) -> Argument:
         """A flag takes as many of the tokens before the next flag as its entry allows."""
         first = tokens[position]
         if not looks_like_flag(first):
@@ -166,7 +171,7 @@ class FlagTable:
         end = position + 1
         while end < len(tokens) and end - position <= most and not looks_like_flag(tokens[end]):
             end += 1
-        taken = tuple(tokens[position:end])
+        taken = tokens[position:end]
         return Argument(position, taken, typed, name, taken[1:], flag)
 
 

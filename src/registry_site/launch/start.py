@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from pydantic import Field
@@ -67,7 +68,8 @@ def order_of(steps: Sequence[Step]) -> Order:
     return Order(before, server, [step for step in fetching if step.needs_server])
 
 
-def lines_of(argv: Sequence[str]) -> list[list[str]]:
+@lru_cache(maxsize=16)
+def lines_of(argv: tuple[str, ...]) -> Sequence[Sequence[str]]:
     """Each flag has a line with its value. The words between flags stay together."""
     lines, on_a_flags_line = [[argv[0]]], looks_like_flag(argv[0])
     for token in argv[1:]:

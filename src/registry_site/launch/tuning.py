@@ -7,6 +7,7 @@ from registry_site.records.model import Model
 
 Choice = Literal[
     "context",
+    "adapted",
     "reply",
     "private",
     "name",

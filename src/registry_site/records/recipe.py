@@ -1,4 +1,3 @@
-from collections import Counter
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -54,11 +53,11 @@ class RecipeHardware(Record):
     others: tuple[OtherDevices, ...] = Field((), max_length=_MOST_KINDS, description="Further cards of other kinds.")
 
     @property
-    def counts(self) -> Counter[str]:
+    def counts(self) -> dict[str, int]:
         """How many there are of each kind of device, by its id."""
-        counts = Counter({self.id: self.count})
+        counts = {self.id: self.count}
         for other in self.others:
-            counts[other.id] += other.count
+            counts[other.id] = counts.get(other.id, 0) + other.count
         return counts
 
 

@@ -29,10 +29,14 @@ def with_code(text: str) -> Markup:
     return Markup(_IN_BACKTICKS.sub(lambda span: f"<code>{span[1]}</code>", str(escape(text))))
 
 
+def table_rows(rows: Iterable[tuple[str, ...]]) -> Markup:
+    return Markup("\n".join(map(_table_row, rows)))
+
+
 @lru_cache(maxsize=1024)
-def table_row(cells: tuple[str, ...]) -> Markup:
+def _table_row(cells: tuple[str, ...]) -> str:
     """Most commands share most of their flags, so each one's row is escaped once."""
-    return Markup("<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in cells) + "</tr>")
+    return "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in cells) + "</tr>"
 
 
 def list_items(texts: Sequence[str]) -> Markup:

@@ -24,8 +24,9 @@ from registry_site.derive.rig import VENDOR_NAMES, Devices, only_system
 from registry_site.derive.start.installing import memory_limit, on_windows
 from registry_site.derive.throughput import family_of, gains_from_drafts, prefill_tflops
 from registry_site.launch.engines import engine_label, engine_named
+from registry_site.launch.recognition import read_launch
 from registry_site.launch.start import SYSTEM_NAMES, Program, Start
-from registry_site.launch.tuning import OF_THE_MODEL, Choice
+from registry_site.launch.tuning import OF_THE_MODEL, Choice, Tuning
 from registry_site.records.hardware import Hardware
 from registry_site.records.text import in_reading_order
 from registry_site.site import wording
@@ -286,9 +287,9 @@ class StepsFiles:
                 f"install {runnable.name}",
                 self._install(recipe.start.install, runnable.engine, device.vendor == "apple"),
             )
-            for adapted in (False, True) if runnable.adaptable and runnable.footprint.sets_context else (False,):
-                start = recipe_option_start(recipe.start, runnable, model, _MARKS, device, adapted)
-                yield runnable.name + " adapted" * adapted, self._later_steps(runnable, start, recipe.main_digest)
+            for name, marks in _forms(runnable, recipe.start):
+                start = recipe_option_start(recipe.start, runnable, model, marks, device)
+                yield name, self._later_steps(runnable, start, recipe.main_digest)
 
     def _install_step(self, install: tuple[Program, ...], engine: str, on_a_mac: bool) -> str:
         limit = memory_limit("macos" if on_a_mac else "linux", _MARKS)
@@ -303,6 +304,17 @@ class StepsFiles:
         forms = {"in-posix": False} | ({"in-powershell": True} if view.powershell else {})
         agents = {form: agents_of(runnable, start, _MARKS["context"], on_windows) for form, on_windows in forms.items()}
         return str(steps + _macros().agent_steps(agents, say("tool_call")) if agents["in-posix"] else steps)
+
+
+def _forms(runnable: Runnable, start: Start) -> Iterator[tuple[str, Tuning]]:
+    """A recipe as written needs no text of its own, if adapting it only puts another number for its context and
+    lengthens its list of changes."""
+    if runnable.adaptable and runnable.footprint.sets_context:
+        yield runnable.name, _MARKS
+        own = read_launch(start.launch, runnable.engine)
+        if start.changes and own.spec.with_context(own, str(runnable.context)).launch == own.launch:
+            return
+    yield f"{runnable.name} as written", {choice: mark for choice, mark in _MARKS.items() if choice != "adapted"}
 
 
 def _macros() -> Any:

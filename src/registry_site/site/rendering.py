@@ -16,7 +16,7 @@ from registry_site.catalog import addresses
 from registry_site.catalog.addresses import Repository
 from registry_site.catalog.answers import MOST_MODELS_LISTED, Answer
 from registry_site.catalog.catalog import Catalog, json_of
-from registry_site.catalog.published import RecipeRow
+from registry_site.catalog.published import HardwareRow, ModelRow, RecipeRow
 from registry_site.derive.caveats import caveat_label, explanation
 from registry_site.derive.intelligence import leading_index
 from registry_site.derive.rig import Rig
@@ -40,7 +40,7 @@ _FILTERS: tuple[Callable[..., object], ...] = (
     explanation,
     filters.list_items,
     filters.speed_line,
-    filters.table_row,
+    filters.table_rows,
     filters.with_code,
     caveat_label,
     download_words,
@@ -99,26 +99,38 @@ class Site:
         for id, device in catalog.hardware.items():
             self._by_chip[device.chip or id].append(id)
         self.model_key, self._chip_key = cache(self._key_of_model), cache(self._key_of_chip)
+        self.model_and_devices_key = cache(self._key_of_model_and_devices)
 
     def key(self, rows: Iterable[RecipeRow], *others: bytes | str) -> bytes:
-        """Of a file that is made from these recipes and no other, and from anything that is not a recipe."""
+        """Of a file that is made from these recipes, from what every page shows, and from `others`."""
         entries = (self.catalog.entries[row.id] for row in rows)
-        return key_of(self._shared_key, *others, *(part for entry in entries for part in (entry.file, *entry.json)))
+        return key_of(self._layout_key, *others, *(part for entry in entries for part in (entry.file, *entry.json)))
 
     @cached_property
-    def _shared_key(self) -> bytes:
-        catalog = self.catalog
-        records = catalog.settings, catalog.upstream, *catalog.hardware.values(), *catalog.models.values()
-        own_files = catalog.own_files._replace(paths=frozenset())
-        texts = (record.model_dump_json(exclude={"recipe_count"}) for record in records)
-        return key_of(repr((self.base_url, own_files)), *texts)
+    def _layout_key(self) -> bytes:
+        own_files = self.catalog.own_files._replace(paths=frozenset())
+        shown = repr((self.base_url, own_files, self._score_index, self._score_credits))
+        return key_of(shown, json_of(self.catalog.settings))
+
+    @cached_property
+    def _every_model_key(self) -> bytes:
+        return _key_of_records(self.catalog.models.values())
+
+    @cached_property
+    def _every_device_key(self) -> bytes:
+        return _key_of_records(self.catalog.hardware.values())
+
+    def _key_of_model_and_devices(self, id: str) -> bytes:
+        return key_of(_key_of_records([self.catalog.models[id]]), self._every_device_key)
 
     def _key_of_model(self, id: str) -> bytes:
-        return self.key(self.catalog.by_model[id])
+        return self.key(self.catalog.by_model[id], self.model_and_devices_key(id))
 
     def _key_of_chip(self, chip: str) -> bytes:
-        ids = {row.id for device in self._by_chip[chip] for row in self.catalog.by_hardware[device]}
-        return self.key(self.catalog.entries[id].row for id in sorted(ids))
+        rows = {row.id: row for device in self._by_chip[chip] for row in self.catalog.by_hardware[device]}
+        devices = {*self._by_chip[chip], *(id for row in rows.values() for id in row.hardware.counts)}
+        of_devices = _key_of_records(self.catalog.hardware[id] for id in sorted(devices))
+        return self.key((rows[id] for id in sorted(rows)), of_devices, self._every_model_key)
 
     def device_key(self, id: str) -> bytes:
         """A device's answer draws on the recipes of every device with its chip."""
@@ -174,3 +186,7 @@ class Site:
 
     def rows(self, rows: Iterable[RecipeRow], address: str) -> Markup:
         return Markup("".join(self.fragment("parts/row.html", row, address) for row in rows))
+
+
+def _key_of_records(records: Iterable[HardwareRow | ModelRow]) -> bytes:
+    return key_of(*(record.model_dump_json(exclude={"recipe_count"}) for record in records))

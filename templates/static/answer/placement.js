@@ -125,6 +125,7 @@ export function tuningOf(placement, whole) {
   const raised = raisesLimit(placement) && most > rig.defaultLimitGib;
   const chosen = {
     context: placement.context,
+    adapted: Boolean(placement.runnable.recipe) && !placement.asWritten,
     tensor_parallel: tensorParallel > 1 && devices,
     pipeline_parallel: tensorParallel < devices && devices,
     cards: isSomeCards && rig.label,

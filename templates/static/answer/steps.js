@@ -14,7 +14,7 @@ export async function fetchSteps(placement, rig) {
   const install = recipe
     ? `install ${name}`
     : `install ${engine} ${placement.rig.id === PROCESSOR ? "cpu" : platformForInstall(rig)}`;
-  const markup = [...texts[install], ...texts[recipe && !placement.asWritten ? `${name} adapted` : name]]
+  const markup = [...texts[install], ...((placement.asWritten && texts[`${name} as written`]) || texts[name])]
     .map((position) => lines[position])
     .filter((line) => [...line.matchAll(marks)].every(([, choice]) => choice in tuning))
     .map((line) => line.replace(marks, (_, choice) => escaped(tuning[choice])));

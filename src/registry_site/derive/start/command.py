@@ -145,10 +145,10 @@ def _mended(given: Argument, tokens: tuple[str, ...], engine: str) -> str:
 
 def drop_leftovers(plan: Plan) -> None:
     invocation = plan.invocation
-    spec, launch = invocation.spec, invocation.launch
+    spec, launch, leftover = invocation.spec, invocation.launch, re.compile(invocation.spec.tuner.leftovers)
 
     def is_leftover(name: str, values: tuple[str, ...]) -> bool:
-        return bool(re.fullmatch(spec.tuner.leftovers, " ".join([name, *values])))
+        return bool(leftover.fullmatch(" ".join([name, *values])))
 
     flags = [given for given in invocation.config.arguments if given.name and is_leftover(given.name, given.values)]
     variables = [

@@ -27,6 +27,7 @@ def needs_recent(steps: Sequence[Step]) -> bool:
     return any(map(_is_lost_by_older, arguments)) or any("" in step.env.values() for step in steps)
 
 
+@lru_cache(maxsize=4096)
 def _is_lost_by_older(token: str) -> bool:
     return not token or '"' in token or (token.endswith("\\") and any(map(str.isspace, token)))
 

@@ -136,7 +136,7 @@ def shifts(
         if rows or id in devices:
             of_cards = _OF_COMMON_CARDS if after.hardware[id].kind == "discrete" else ()
             rigs = [row.hardware for row in rows if row.model in models and row.hardware.id == id]
-            own = [_as_run(rig) for rig in rigs if rig.counts.total() > 1 and shared >= rig.counts.keys()]
+            own = [_as_run(rig) for rig in rigs if sum(rig.counts.values()) > 1 and shared >= rig.counts.keys()]
             questions |= dict.fromkeys([*_OF_COMMON_DEVICES, *of_cards, *own], whole)
             for model in (model for model in kept if model in models or id in devices):
                 questions[Request(_BY_MODEL, Wishes(model=model))] = alone(model)

@@ -129,8 +129,9 @@ def routes(site: Site) -> Iterator[Route]:
 
 
 def _key(site: Site, id: str) -> bytes:
-    entries, related = site.catalog.entries, site.catalog.related(id)
-    return site.key([entries[id].row], repr(related), *(entries[item.id].json.row for item in related))
+    entries, related, row = site.catalog.entries, site.catalog.related(id), site.catalog.entries[id].row
+    cards = (part for item in related for part in (item.group, item.reason, entries[item.id].json.row))
+    return site.key([row], site.model_and_devices_key(row.model), *cards)
 
 
 def _page(site: Site, other_rigs: OtherRigs, id: str) -> bytes:
