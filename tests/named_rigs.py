@@ -21,6 +21,7 @@ READINGS = {
     ],
     "2× RTX 3090": [
         *("2×3090", "two 3090s", "2 3090s", "3090x2", "3090 (2x)", "3090 x 2", "a pair of 3090s", "3090 + 3090"),
+        *("RTX 3090, 2x24GB", "Ryzen 9 7950X, 2x24GB 3090", "Ryzen 9 7950X, RTX 3090 2x24GB"),
         *("2x 3090 48GB", "2x rtx-3090-24gb", "2× RTX 3090", "3090 dual", "3090 dual 24gb", "dual 3090"),
         *(f"EPYC 7302, {cards}, 64GB RAM" for cards in ("2x EVGA RTX 3090", "3090 24GB x2", "3090 (x2)", "3090 2x")),
         *(f"Ryzen 5600 with {cards}" for cards in ("2 RTX 3090", "2 * 3090", "a pair of 3090s", "2x 24GB RTX 3090")),
@@ -74,7 +75,11 @@ READINGS = {
         *("Legion Tower 5i 4070", "HP Omen 45L 4070", "Alienware Aurora R16 4070", "ASUS TUF 4070", "i7 4070"),
         *("i7-13700K RTX 4070", "7840HS + 4070 eGPU", "dual xeon 4070", "Optiplex 3060 + 4070", "ryzen 5 4070"),
     ],
-    "RTX 4060 Ti 16GB": ["i5 4060 ti 16gb", "Maker FAST 2X OC GeForce RTX 4060 Ti 16GB GDDR6"],
+    "RTX 4060 Ti 16GB": [
+        "RTX 4060 Ti 16GB, 2x16GB",
+        "i5 4060 ti 16gb",
+        "Maker FAST 2X OC GeForce RTX 4060 Ti 16GB GDDR6",
+    ],
     "RTX 5090 + RTX 3090 Ti": [
         "GPU 0: NVIDIA GeForce RTX 5090 | 32607 MiB GPU 1: NVIDIA GeForce RTX 3090 Ti | 24564 MiB",
         "mini pc + egpu rtx 5090 via oculink + egpu rtx 3090 ti via usb4",
@@ -106,7 +111,12 @@ READINGS = {
         ),
     ],
     "CPU 64GB DDR5": ["i7, 64GB DDR5, x64-based processor", "Core Ultra 7 155H, 2x32GB DDR5", "dual xeon 64GB DDR5"],
-    "Radeon 780M 64GB": ["Ryzen 7 8845HS 64GB", "Framework 13 7840U 64GB", "Ryzen 7 8700G 2x32GB DDR5-6000"],
+    "Radeon 780M 64GB": [
+        "Ryzen 7 8845HS 2x32GB",
+        "Ryzen 7 8845HS 64GB",
+        "Framework 13 7840U 64GB",
+        "Ryzen 7 8700G 2x32GB DDR5-6000",
+    ],
     "Radeon 890M 32GB": ["Ryzen AI 9 HX 370"],
     "RX Vega 56": ["vega 56", "ryzen 7 2700x vega 56 16gb ram", "i5 8400, Radeon RX Vega 56", "vega 8gb"],
     "RX 5600 XT": ["5600xt", "Ryzen 5 3600 + RX 5600 XT", "ryzen 5 5600xt with a 5600 xt"],
@@ -136,6 +146,10 @@ READINGS = {
     ],
 }
 WITH_RAM = {
+    "RTX 4070, 2x16GB": 32,
+    "RTX 4070 + 4 x 32 GB": 128,
+    "Ryzen 5 5600, RTX 4070 12GB, 2x32GB": 64,
+    "i5-12400F / 2x16GB / RTX 4070": 32,
     "4070, RAM: 31,8 GB": 31.8,
     "4070 + 64GB": 64,
     "4070, 64GB RAM": 64,

@@ -3,7 +3,12 @@ import { isCard, overlap, readRewritten, replaced, rewritten, withoutRam } from 
 
 const isACard = (match) => isCard(match.entries[0]);
 const sizesIn = (data, text) => [...text.matchAll(data.size)].map((found) => Number(found[1]));
-const likeliestRam = (data, sizes) => Math.max(0, ...sizes.filter((size) => size <= data.most_unlabelled_ram_gb));
+
+function likeliestRam(data, text, sizes) {
+  const modules = new Map([...text.matchAll(data.kit)].map(([, count, size]) => [Number(size), count]));
+  const plausible = sizes.filter((size) => size <= data.most_unlabelled_ram_gb);
+  return Math.max(0, ...plausible.map((size) => size * (modules.get(size) ?? 1)));
+}
 
 export function describe(data, given, givenRam) {
   const typed = replaced(replaced(given.toLowerCase(), data.trademarks, ""), data.gaps, " ").trim();
@@ -38,10 +43,10 @@ export function readDescription(data, described) {
   for (const own of matches.map((match) => match.unlistedGb ?? match.entries[0].memory_gb)) {
     if (spare.includes(own)) spare.splice(spare.indexOf(own), 1);
   }
-  return { matches, ram: described.ram || likeliestRam(data, spare) };
+  return { matches, ram: described.ram || likeliestRam(data, described.text, spare) };
 }
 
-function deviceNamed(data, name, sizes, { ram, says }) {
+function deviceNamed(data, name, sizes, { text: whole, ram, says }) {
   const isLaptop = says(data.laptop);
   const read = (size) => {
     const text = size ? `${name} ${size}gb` : name;
@@ -52,7 +57,7 @@ function deviceNamed(data, name, sizes, { ram, says }) {
 
   const alone = read();
   if (alone && !isACard(alone)) {
-    if (!ram) return listed(sizes.toSorted((one, other) => other - one)) ?? read(likeliestRam(data, sizes));
+    if (!ram) return listed(sizes.toSorted((one, other) => other - one)) ?? read(likeliestRam(data, whole, sizes));
     const isSplit = says(data.of_the_card) && alone.entries[0].vendor !== "apple";
     return listed(sizes.filter((size) => isSplit && size >= ram).map((size) => size + ram)) ?? alone;
   }
@@ -71,7 +76,7 @@ function withoutACard(data, { text, ram: saidRam, says }) {
     text.match(data.unknown_part) ||
     (says(data.mentions_a_card) && !says(data.integrated_graphics));
   if (!says(data.no_card) && (unnamedCard || !says(data.computer))) return null;
-  const ram = saidRam || likeliestRam(data, sizesIn(data, text));
+  const ram = saidRam || likeliestRam(data, text, sizesIn(data, text));
   const names = data.built_in.filter(([source]) => says(source)).map(([, name]) => name);
   const cpu = ["cpu", ...data.memory_types.filter(says)].join(" ");
   if (ram) names.push(...[...text.matchAll(data.channels)].map(([channels]) => `${cpu} ${channels}`), cpu);

@@ -35,7 +35,8 @@ export function readRewritten(data, text, ram) {
     const [last, mention] = [mentions.at(-1), mentionIn(data, piece.trim())];
     const onlyASize = mention.sizes.length && !mention.words.length;
     if (namesACard(last) && namesACard(mention)) mentions.push(mention);
-    else if (namesACard(last) && onlyASize && !isItsSize(data, mention, last)) ram ||= mention.sizes[0];
+    else if (namesACard(last) && onlyASize && !isItsSize(data, mention, last))
+      ram ||= mention.sizes[0] * (mention.count || 1);
     else mentions.splice(-1, 1, joined(last, mention));
   }
   const matches = mentions.map((mention) => matchOf(data, mention, ram));
@@ -43,6 +44,7 @@ export function readRewritten(data, text, ram) {
 }
 
 function isItsSize(data, size, card) {
+  if (size.count > 1 && data.usual_module_gb.includes(size.sizes[0])) return false;
   const sized = matchOf(data, joined(card, size));
   return sized && (!data.usual_ram_gb.includes(size.sizes[0]) || overlap(sized, matchOf(data, card)));
 }

@@ -79,7 +79,9 @@ BUILT_IN = (
 # These are matched against rewritten text, without the parts that are like a card.
 
 _SERIES = "(rtx|gtx|gt|rx|mx|arc|geforce|radeon|tesla|quadro|instinct)"
-_COUNT = rf"(\d\d? ?[x×*]( \d\d?gb)?|({'|'.join(COUNT_WORDS)})( of)?)"
+_ONLY_OF_CARDS = "(11|12|24|80)gb"
+"""In "2x24GB 3090", the size is not that of a module of memory."""
+_COUNT = rf"(\d\d? ?[x×*]( \d\d?gb|{_ONLY_OF_CARDS})?|({'|'.join(COUNT_WORDS)})( of)?)"
 _VARIANTS = r"( ?(ti|super|xtx?|gre|ada|fe|v2|nvl|(?<=h100 )pcie)| ?[ds]\b|'s)*\b"
 _SERVER_CARD = r"a[456]000|[ahpv]100|h200|[alp]40|a10(?!-)|[lt]4|mi\d{2,3}|r9700|w7[89]00|b[567][05]"
 DEVICE = (
@@ -88,7 +90,7 @@ DEVICE = (
     rf"|({_CARD_NUMBER}|\d{{4}}(?= ?(xt|gre|ada))|{_SERVER_CARD}|a7[57]0|b5[78]0){_VARIANTS}"
     r"|(radeon )?(rx )?vega ?(56|64)\b|radeon vii\b|titanrtx\b"
     r"|(ryzen )?ai max (pro )?3\d\d|strix halo|80[456]0s\b|dgx spark|a18 pro|m\d ?(pro|max|ultra)\b)"
-    r"(( \d\d?gb)? ?\(?([x×*] ?\d\b|\d[x×](?! ?\w)))?"
+    rf"(( \d\d?gb)? ?\(?([x×*] ?\d\b|\d[x×](?! ?\w))| \d[x×] ?{_ONLY_OF_CARDS})?"
 )
 APPLE_CHIP = r"\bm\d\b"
 """Alone, it counts only beside the name of a Mac."""
@@ -99,6 +101,8 @@ UNKNOWN_PART = rf"(^|[+&,;]|\bwith|\band) ?({_COUNT} ?|an? )?(?!x64|x86|w1[01])[
 """It may be a card that has no record, as in "Xeon + A800"."""
 UNKNOWN_CARD = rf"(?=[+&]){UNKNOWN_PART}\S* ?\d+gb"
 UNCOUNTED = r"\b(multiple|several)\b.{0,30}\b(gpu|card|\d{4})s\b"
+KIT = rf"\b([2468]) ?[x×*] ?{SIZE}"
+"""Modules of memory, unless the size is a card's."""
 CHANNELS = r"\b\d+ch\b"
 MENTIONS_A_CARD = r"\b(gpu|card|vram)\b"
 OF_THE_CARD = r"vram|(video|graphics|dedicated) memory"

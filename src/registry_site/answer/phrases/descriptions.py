@@ -28,6 +28,11 @@ class Description(NamedTuple):
     def says(self, source: str) -> bool:
         return bool(pattern(source).search(self.typed))
 
+    def likeliest_ram(self, sizes: Iterable[float]) -> float | None:
+        modules = {float(size): int(count) for count, size in pattern(words.KIT).findall(self.text)}
+        whole = (size * modules.get(size, 1) for size in sizes if size <= words.MOST_UNLABELLED_RAM_GB)
+        return max(whole, default=None)
+
     def around_names(self) -> tuple[list[str], list[str]]:
         """The names of devices, and the text before, between and after them."""
         for source in (words.DEVICE, *[words.APPLE_CHIP] * self.says(words.A_MAC), words.CARD_MAKER):
@@ -61,15 +66,11 @@ def read_description(described: Description, devices: Sequence[DeviceName]) -> N
     for match in matches:
         if (own := match.unlisted_gb or match.entries[0].memory_gb) in spare:
             spare.remove(own)
-    return NamedRig(matches, described.ram_gb or _likeliest_ram(spare))
+    return NamedRig(matches, described.ram_gb or described.likeliest_ram(spare))
 
 
 def _sizes(text: str) -> list[float]:
     return [float(size) for size in pattern(language.SIZE).findall(text)]
-
-
-def _likeliest_ram(sizes: Iterable[float]) -> float | None:
-    return max((size for size in sizes if size <= words.MOST_UNLABELLED_RAM_GB), default=None)
 
 
 def _device(name: str, sizes: list[float], described: Description, devices: Sequence[DeviceName]) -> Match | None:
@@ -89,7 +90,7 @@ def _device(name: str, sizes: list[float], described: Description, devices: Sequ
     alone = read()
     if alone and not is_a_card(alone):
         if not (ram_gb := described.ram_gb):
-            return next(listed(sorted(sizes, reverse=True)), None) or read(_likeliest_ram(sizes))
+            return next(listed(sorted(sizes, reverse=True)), None) or read(described.likeliest_ram(sizes))
         # A GPU's share that is no smaller than the system's memory is not a part of it.
         is_split = described.says(words.OF_THE_CARD) and alone.entries[0].vendor != "apple"
         return next(listed([size + ram_gb for size in sizes if is_split and size >= ram_gb]), alone)
@@ -115,7 +116,7 @@ def _without_a_card(described: Description, devices: Sequence[DeviceName]) -> Na
     )
     if not described.says(words.NO_CARD) and (unnamed_card or not described.says(words.COMPUTER)):
         return None
-    ram_gb = described.ram_gb or _likeliest_ram(_sizes(described.text))
+    ram_gb = described.ram_gb or described.likeliest_ram(_sizes(described.text))
     names = [name for source, name in words.BUILT_IN if described.says(source)]
     if ram_gb:
         cpu = " ".join(["cpu", *filter(described.says, language.MEMORY_TYPES)])

@@ -118,6 +118,7 @@ on at in is it i am have has got use using run running tested shared
 {BOARD_MAKERS} aorus eagle hellhound nitro pulse trinity tuf""".split()
 MEMORY_TYPES = ("ddr4", "ddr5")
 USUAL_RAM_GB = (16, 32, 48, 64, 96, 128)
+USUAL_MODULE_GB = (4, 8, 16, 32)
 
 VARIANTS = ("ti", "super", "s", "xt", "xtx", "gre", "ada", "d", "quadro", "pro", "max", "ultra", "laptop", "ch")
 """Words that make another chip of the same model number, or a processor with more channels of memory."""

@@ -55,7 +55,7 @@ def read_rewritten(text: str, devices: Sequence[DeviceName], ram_gb: float | Non
         if after_a_card and is_a_card(_match(mention, devices)):
             mentions.append(mention)
         elif after_a_card and mention.sizes and not mention.words and not _is_its_size(mention, last, devices):
-            ram_gb = ram_gb or mention.sizes[0]
+            ram_gb = ram_gb or mention.sizes[0] * (mention.number or 1)
         else:
             mentions[-1] = last.joined(mention)
     matches = [match for mention in mentions if (match := _match(mention, devices, ram_gb))]
@@ -63,7 +63,10 @@ def read_rewritten(text: str, devices: Sequence[DeviceName], ram_gb: float | Non
 
 
 def _is_its_size(size: Mention, card: Mention, devices: Sequence[DeviceName]) -> bool:
-    """What may be the system's memory does not make it another card: "3080 + 16GB" is no laptop's 3080."""
+    """What may be the system's memory does not make it another card: "3080 + 16GB" is no laptop's 3080. Nor does
+    it make more cards: "4060, 2x8GB" is one."""
+    if (size.number or 1) > 1 and size.sizes[0] in language.USUAL_MODULE_GB:
+        return False
     sized = _match(card.joined(size), devices)
     return bool(sized) and (size.sizes[0] not in language.USUAL_RAM_GB or overlap(sized, _match(card, devices)))
 
