@@ -230,7 +230,8 @@ def test_a_pick_says_what_it_gains_or_gives_up_against_another(registry):
     html = page(registry.build(), "hardware/twin-24")
     lesser, abler = sorted(registry.api("answers/twin-24.json")["picks"][:2], key=lambda pick: pick["intelligence"])
     points = f"{round(abler['intelligence'] - lesser['intelligence'], 1):g} in intelligence"
-    short, long = (f"{rough(pick['wait_s']):g}" for pick in (lesser, abler))
+    short, long = (f"{rough(1000 / pick['prefill_tps'] + 600 / pick['decode_tps']):g}" for pick in (lesser, abler))
+    assert float(long) < abler["wait_s"] - 1, "the ranking's doubts are no part of the time"
     gains = f"Against {lesser['model']}, it gains {points}, and takes about {long} s for a reply, not {short}."
     gives_up = f"Against {abler['model']}, it takes about {short} s for a reply, not {long}, and gives up {points}."
     assert html.lacks(gains, gives_up) == []

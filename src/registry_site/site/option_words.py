@@ -1,6 +1,7 @@
 """An option in words. `templates/static/finder/options.js` puts the same sentences together."""
 
 from collections.abc import Iterable, Mapping
+from math import inf
 from typing import Literal, NamedTuple
 
 from registry_site.answer.sentences import say
@@ -8,6 +9,7 @@ from registry_site.answer.speed import rough, tenths
 from registry_site.catalog.answers import Option, Pick
 from registry_site.catalog.published import ModelRow, RecipeRow
 from registry_site.derive.caveats import caveat_label
+from registry_site.derive.constants import CONSTANTS
 from registry_site.derive.rig import Rig
 from registry_site.launch.engines import engine_label
 from registry_site.site.wording import compact, joined, number
@@ -84,13 +86,19 @@ def intelligence_words(points: float) -> str:
 
 def trade_words(pick: Pick, picks: Iterable[Pick], models: Mapping[str, ModelRow]) -> str:
     """The best pick, which comes first, is set against the next, and the others against it."""
-    wait = number(rough(pick.wait_s or 0))
+    wait = _chat_seconds(pick)
     if (rival := next((each for each in picks if each is not pick), None)) is None:
         return say("alone", wait=wait)
-    other, gain = number(rough(rival.wait_s or 0)), (pick.intelligence or 0) - (rival.intelligence or 0)
+    other, gain = _chat_seconds(rival), (pick.intelligence or 0) - (rival.intelligence or 0)
     points, waits = tenths(abs(gain)), say("waits_alike" if wait == other else "waits", wait=wait, other=other)
     trade = "level" if not points else "gains" if gain > 0 else "gives_up"
     return say(trade, model=models[rival.model].name, points=number(points), waits=waits)
+
+
+def _chat_seconds(pick: Pick) -> str:
+    """Not `wait_s`, which the ranking lengthens for each doubt."""
+    chat = CONSTANTS.chat
+    return number(rough(chat.prompt / (pick.prefill_tps or inf) + chat.reply / (pick.decode_tps or inf)))
 
 
 def download_words(download_gb: float | None) -> str:

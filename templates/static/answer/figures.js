@@ -36,6 +36,7 @@ export function withFigures(placement, exchange) {
     ...known,
     prefillTps: prefill,
     deepTps: placement.context >= c.deep_tokens ? deep : null,
+    seconds,
     waitS: Math.trunc(seconds * doubt(known, exchange) * 100 + 0.5) / 100,
   };
 }

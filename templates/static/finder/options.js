@@ -56,7 +56,7 @@ function figuresOf({ runnable: { intelligence, measured }, basis, prefillTps, de
 /** The best pick, which comes first, is set against the next, and the others against it. */
 export function tradeOf(pick, picks) {
   const rival = picks.find((each) => each !== pick);
-  const [wait, other] = [pick, rival ?? pick].map(({ placement }) => number(rough(placement.waitS)));
+  const [wait, other] = [pick, rival ?? pick].map(({ placement }) => number(rough(placement.seconds)));
   if (!rival) return say("alone", { wait });
   const gain = pick.score - rival.score;
   const points = Math.round(Math.abs(gain) * 10) / 10;
