@@ -66,7 +66,8 @@ class Knob(NamedTuple):
 
 
 def sampling_for(model: Model, thinking: bool | None) -> dict[Choice, str]:
-    """The maker's advice for this mode. A model that can think does so unless it is told not to."""
+    """The maker's advice for this mode. A model that can think does so unless it is told not to: llama.cpp and
+    mlx-lm switch thinking on even where a template leaves it off."""
     mode = "thinking" if model.capabilities.reasoning and thinking is not False else "no-thinking"
     advice = next((each for wanted in (mode, None) for each in model.sampling if each.mode == wanted), None)
     values = {name: value for name in SAMPLING if (value := getattr(advice, name, None)) != _NO_PENALTY.get(name)}
