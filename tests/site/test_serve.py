@@ -6,9 +6,11 @@ import socket
 import subprocess
 from urllib.parse import urlsplit
 
+import httpx
 import pytest
 
 from markup import Html
+from registry_site.site import preview
 from registry_site.site.preview import Preview
 from scratch import BARE, PROGRAM
 
@@ -72,6 +74,16 @@ def test_it_answers_only_for_the_sites_own_files(served):
 def test_a_port_in_use_is_named(scratch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "--port" in scratch.cli("serve", "--port", taken.getsockname()[1], expect=1).stderr
+
+
+def test_where_no_port_is_asked_for_and_the_usual_one_is_in_use_it_takes_another(scratch, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as usual:
+        port = usual.getsockname()[1]
+        monkeypatch.setattr(preview, "USUAL_PORT", port)
+        with preview.serving(preview.Preview(scratch.root), None) as address:
+            assert f":{port}/" not in address and httpx.get(address, trust_env=False).is_success
+    with preview.serving(preview.Preview(scratch.root), None) as address:
+        assert address == f"http://127.0.0.1:{port}/"
 
 
 MISINDENTED = """\

@@ -7,10 +7,10 @@ from registry_site.cli.options import root_option
 
 @click.command()
 @click.option(
-    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, metavar="N", help="0 takes any free port."
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="0 takes any free port. Default: 8000, if that is free."
 )
 @root_option
-def serve(port: int, root: Path | None) -> None:
+def serve(port: int | None, root: Path | None) -> None:
     """Preview the site on this machine, following edits."""
     from contextlib import suppress
 

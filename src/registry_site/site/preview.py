@@ -23,6 +23,7 @@ from registry_site.resources import bundled
 from registry_site.site.build import site_files
 from registry_site.site.rendering import Site, template_named
 
+USUAL_PORT = 8000
 _CONTENT_STARTS = b'<main id="main">'
 _TYPES = {".js": "text/javascript", ".csv": "text/csv", ".json": "application/json"}
 
@@ -160,11 +161,16 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(preview: Preview, port: int) -> Iterator[str]:
-    try:
-        server = ThreadingHTTPServer(("127.0.0.1", port), partial(_Handler, preview))
-    except OSError as error:
-        raise Refusal(f"Cannot listen on port {port}: {error.strerror}. Choose another with --port.") from None
+def serving(preview: Preview, port: int | None) -> Iterator[str]:
+    """The usual port is also vLLM's, so where none is asked for, any other will do."""
+    for tried in (USUAL_PORT, 0) if port is None else (port,):
+        try:
+            server = ThreadingHTTPServer(("127.0.0.1", tried), partial(_Handler, preview))
+            break
+        except OSError as error:
+            reason = error.strerror
+    else:
+        raise Refusal(f"Cannot listen on port {tried}: {reason}. Choose another with --port.")
     with server:
         Thread(target=server.serve_forever, daemon=True).start()
         try:
