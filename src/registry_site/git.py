@@ -10,6 +10,7 @@ from registry_site.records.problem import Refusal
 from registry_site.records.text import one_line
 
 _NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GH_PROMPT_DISABLED": "1"}
+_HOSTED = re.compile(r"(?:(https?|ssh)://(?:[^/]*@)?|[\w.-]+@)([\w.-]+)(?(1)(?::\d+)?)[:/](.+?)(?:\.git)?/?")
 
 
 def output_of(folder: Path, *argv: str, **variables: str) -> str:
@@ -35,3 +36,8 @@ def answer_of(folder: Path, *argv: str) -> str:
 
 def without_password(text: str) -> str:
     return re.sub(r"(https?://)[^/\s]*@", r"\1", text)
+
+
+def web_page(address: str) -> str | None:
+    hosted = _HOSTED.fullmatch(address)
+    return f"https://{hosted[2]}/{hosted[3]}" if hosted else None

@@ -4,9 +4,18 @@ from importlib import metadata
 
 import pytest
 
+from git_repository import Repository
 from registry_site.catalog.build import build_catalog
 from registry_site.contribute import new_registry
 from scratch import PROJECT, REVISION, cli
+
+
+@pytest.fixture(autouse=True)
+def installed_from(tmp_path_factory, monkeypatch):
+    """Tells the program where it came from, which is at first nowhere."""
+    folder = tmp_path_factory.mktemp("installation")
+    monkeypatch.setattr(metadata, "distribution", lambda name: metadata.PathDistribution(folder))
+    return lambda **origin: (folder / "direct_url.json").write_text(json.dumps(origin))
 
 
 def test_a_new_registry_is_valid_and_builds_at_once(tmp_path):
@@ -55,18 +64,27 @@ def test_a_failure_midway_leaves_the_folder_ready_for_another_try(tmp_path, monk
     ("url", "wanted"),
     [
         ("https://example.org/a/b", [f"registry-site @ git+https://example.org/a/b@{REVISION}"]),
-        ("https://me:key@example.org/a/b", []),
+        ("https://me:key@example.org:8443/a/b", [f"registry-site @ git+https://example.org:8443/a/b@{REVISION}"]),
+        ("ssh://git@example.org:2222/a/b.git", [f"registry-site @ git+https://example.org/a/b@{REVISION}"]),
         ("file:///home/me/b", []),
     ],
 )
-def test_workflows_install_this_very_release_where_they_can_reach_it(tmp_path, monkeypatch, url, wanted):
-    (tmp_path / "direct_url.json").write_text(
-        json.dumps({"url": url, "vcs_info": {"vcs": "git", "commit_id": REVISION}})
-    )
-    monkeypatch.setattr(metadata, "distribution", lambda name: metadata.PathDistribution(tmp_path))
+def test_workflows_install_this_very_release_where_they_can_reach_it(tmp_path, installed_from, url, wanted):
+    installed_from(url=url, vcs_info={"vcs": "git", "commit_id": REVISION})
     cli("init", tmp_path / "new")
     lines = (tmp_path / "new/requirements.txt").read_text().splitlines()
     assert [line for line in lines if not line.startswith("#")] == wanted
+
+
+def test_a_clone_names_its_commit_only_once_that_is_pushed(tmp_path, installed_from, monkeypatch):
+    clone = Repository(tmp_path).commit()
+    clone.git("remote", "add", "origin", "git@example.org:a/b.git")
+    installed_from(url=tmp_path.as_uri(), dir_info={"editable": True})
+    monkeypatch.setattr(new_registry, "bundled", lambda name: tmp_path / name)
+    assert new_registry.own_requirement() is None
+    clone.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    commit = clone.git("rev-parse", "HEAD").strip()
+    assert new_registry.own_requirement() == f"registry-site @ git+https://example.org/a/b@{commit}"
 
 
 def test_make_build_says_what_it_lacks_and_installs_before_it_builds(tmp_path):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+from registry_site.git import answer_of, web_page, without_password
 from registry_site.records.files import write_whole
 from registry_site.records.problem import Refusal
 from registry_site.resources import bundled
@@ -46,9 +47,20 @@ def _starting_files() -> Iterator[tuple[str, str]]:
 
 
 def own_requirement() -> str | None:
-    """Names this exact release, if it was installed from a repository that a workflow can reach too."""
+    """Names this exact release, if it comes from a repository that a workflow can reach too."""
     origin = json.loads(metadata.distribution("registry-site").read_text("direct_url.json") or "{}")
-    url, checkout = origin.get("url", ""), origin.get("vcs_info", {})
-    if checkout.get("vcs") != "git" or not url.startswith("https://") or "@" in url or "subdirectory" in origin:
-        return None
-    return f"registry-site @ git+{url}@{checkout['commit_id']}"
+    url, commit = origin.get("url", ""), origin.get("vcs_info", {}).get("commit_id")
+    if origin.get("dir_info", {}).get("editable"):
+        url, commit = _pushed(bundled("."))
+    address = without_password(url) if url.startswith("https://") else web_page(url)
+    return f"registry-site @ git+{address}@{commit}" if address and commit and "subdirectory" not in origin else None
+
+
+def _pushed(clone: Path) -> tuple[str, str | None]:
+    """Its origin, and its commit if that is there."""
+
+    def git(*arguments: str) -> str:
+        return answer_of(clone, "git", *arguments)
+
+    is_there = (clone / ".git").exists() and git("branch", "--remotes", "--contains", "HEAD", "--list", "origin/*")
+    return git("remote", "get-url", "origin"), git("rev-parse", "HEAD") if is_there else None

@@ -12,18 +12,12 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from registry_site.catalog.addresses import Repository
-from registry_site.git import answer_of, output_of, without_password
+from registry_site.git import answer_of, output_of, web_page, without_password
 from registry_site.records.discovery import is_registry
 from registry_site.records.problem import Refusal
 from registry_site.records.registry import Registry
 
 _SECONDS_BETWEEN_PUSHES = (1, 2, 4, 8, 15)
-_HOSTED = re.compile(r"(?:(?:https?|ssh)://(?:[^/]*@)?|[\w.-]+@)([\w.-]+)[:/](.+?)(?:\.git)?/?")
-
-
-def web_page(address: str) -> str | None:
-    hosted = _HOSTED.fullmatch(address)
-    return f"https://{hosted[1]}/{hosted[2]}" if hosted else None
 
 
 class Destination(NamedTuple):
