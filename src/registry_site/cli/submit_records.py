@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from registry_site.cli.add_recipe import chosen_model, read_command
 from registry_site.cli.measuring import measure, save_or_print
-from registry_site.cli.submit_questions import which_pulled, which_rig, which_server
+from registry_site.cli.submit_questions import check_gpu, which_pulled, which_rig, which_server
 from registry_site.cli.terminal import say, warn
 from registry_site.contribute.bench.plan import BenchOptions
 from registry_site.contribute.bench.record import measurement_of
@@ -90,6 +90,7 @@ def write_records(
 
     wished = BenchOptions(model=pulled.tag if pulled else None, **wishes)
     plan, findings, listed = measure(where.seen, found.url, found.key, timeout, wished)
+    check_gpu(hardware, found, rig)
     # A command that was handed over may not be the one that this server runs.
     unbound = None if found.where or pulled else why_unbound(where.seen, findings.model, listed)
     if unbound:

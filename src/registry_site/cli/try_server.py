@@ -7,7 +7,7 @@ import subprocess
 import sys
 import sysconfig
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NoReturn
@@ -36,6 +36,7 @@ from registry_site.contribute.bench.plan import BenchPlan
 from registry_site.contribute.bench.protocol import Fault
 from registry_site.contribute.bench.server import Server
 from registry_site.contribute.binding import digest_mismatch
+from registry_site.contribute.drivers import printed_by
 from registry_site.derive.caveats import caveat_label, explanation
 from registry_site.derive.constants import CONSTANTS
 from registry_site.derive.rig import Rig
@@ -58,7 +59,7 @@ from registry_site.web import http_client
 _TOKENS_TIMED = 128
 _SECONDS_FOR_A_TOKEN = 600
 """Some engines load the model only when it is first asked for."""
-_SECONDS_TO_TELL = 60
+_SECONDS_TO_ANSWER = 60
 _LOG_BYTES_READ = 2**15
 _FAR_BELOW = 0.7
 _LEAST_GIB_SEEN = 0.1
@@ -122,9 +123,9 @@ class Trial:
         problem = "is not installed"
         for words in filter(None, (plain, other)):
             # Another program may go by the same short name.
-            if not shutil.which(words[0]) or (words is other and not _tell([*words, "--version"])):
+            if not shutil.which(words[0]) or (words is other and not printed_by([*words, "--version"])):
                 continue
-            version = engine.watch.version(_tell, words)
+            version = engine.watch.version(printed_by, words)
             found, least = engine.releases.version(version), engine.releases.version(wanted.least_version)
             if not (found and least and found < least):
                 steps = (*fetching, server.model_copy(update={"argv": (*words, *server.argv[len(plain) :])}))
@@ -133,7 +134,7 @@ class Trial:
         raise _to_install(wanted, problem)
 
     def _gpus(self) -> dict[str, float] | None:
-        return self._engine.watch.free_gib(_tell, self._program) if self._program and self._wants_gpu else None
+        return self._engine.watch.free_gib(printed_by, self._program) if self._program and self._wants_gpu else None
 
     @property
     def _wants_gpu(self) -> bool:
@@ -238,7 +239,7 @@ class Trial:
                 yield Section(joined(", in ", each.agent, each.file), [each.text.replace(usual, self.url)])
 
     def _ask(self, path: str) -> object:
-        with http_client(_SECONDS_TO_TELL, local=True) as client:
+        with http_client(_SECONDS_TO_ANSWER, local=True) as client:
             headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
             return client.get(self.url + path, headers=headers).raise_for_status().json()
 
@@ -322,14 +323,6 @@ def _wait(child: subprocess.Popen[bytes]) -> int:
     while child.poll() is None:
         time.sleep(0.1)
     return child.returncode
-
-
-def _tell(argv: Sequence[str]) -> str:
-    with suppress(OSError, subprocess.SubprocessError):
-        return subprocess.check_output(
-            argv, stdin=subprocess.DEVNULL, stderr=subprocess.STDOUT, timeout=_SECONDS_TO_TELL, errors="replace"
-        )
-    return ""
 
 
 def _to_install(program: Program, problem: str) -> Refusal:

@@ -3,7 +3,7 @@
 import json
 import re
 import subprocess
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,7 @@ from registry_site.launch.engines import ENGINES
 GIB = 2**30
 _MIB = 2**20
 _TIMEOUT = 20
+_TIMEOUT_OF_AN_ENGINE = 60
 _ROOT = Path("/")
 _INTEGRATED = re.compile(
     r"\b(GB10|Orin|Thor|Jetson|Iris|U?HD Graphics|Radeon \d{3}M|80\d0S|Vega \d+ Graphics|1\d0[VT]|Arc B3\d0)\b"
@@ -71,6 +72,14 @@ def _seen(name: object, vendor: str, memory_gb: float | None, pci_id: object = N
 def _output(*argv: str) -> str:
     options: dict[str, Any] = {"stdin": subprocess.DEVNULL, "timeout": _TIMEOUT, "text": True, "errors": "replace"}
     return str(subprocess.run(argv, capture_output=True, check=True, **options).stdout)
+
+
+def printed_by(argv: Sequence[str], folder: Path | None = None, env: Mapping[str, str] | None = None) -> str:
+    """All that an engine's program says of itself, which is nothing if it fails."""
+    options: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stderr": subprocess.STDOUT, "errors": "replace"}
+    with suppress(OSError, subprocess.SubprocessError):
+        return str(subprocess.check_output(argv, cwd=folder, env=env, timeout=_TIMEOUT_OF_AN_ENGINE, **options))
+    return ""
 
 
 def _json(*argv: str) -> Any:

@@ -41,5 +41,5 @@ class Watch:
         return None
 
     def gpu_share(self, ask: Callable[[str], Any]) -> float | None:
-        """How much of the loaded model is on GPUs, if its server says."""
+        """How much of the loaded model is on GPUs, if its server says. Of several, the most."""
         return None

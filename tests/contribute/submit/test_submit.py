@@ -33,9 +33,27 @@ def weights(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def url(weights):
+def build(tmp_path_factory):
+    """A stand-in for the build's list of GPUs, before a real server."""
+    folder = tmp_path_factory.mktemp("build")
+    (folder / "llama-server").write_text(
+        f'#!{shutil.which("bash")}\n[ "$1" = --list-devices ] && exec cat "{folder}/devices"\n'
+        f'exec -a llama-server "{shutil.which("llama-server")}" "$@"\n'
+    )
+    (folder / "llama-server").chmod(0o755)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def devices(build):
+    (build / "devices").write_text("Available devices:\n  CUDA0: Test Card (24576 MiB, 20000 MiB free)\n")
+    return build / "devices"
+
+
+@pytest.fixture(scope="module")
+def url(weights, build):
     variables = {"OMP_NUM_THREADS": "1", "HF_TOKEN": TOKEN, "LLAMA_API_KEY": KEY, "LANG": "C", "DIARY": "private"}
-    with mock.patch.dict(os.environ, variables):
+    with mock.patch.dict(os.environ, variables, PATH=f"{build}:{os.environ['PATH']}"):
         server = llama_server(weights, "-c", "2048")
         address = server.__enter__()
     yield address
@@ -100,6 +118,14 @@ def test_cards_of_two_kinds_and_the_systems_memory_are_recorded(ada, url):
     ada.submits(url, "--yes")
     rig = ada.proposed()[1].hardware
     assert rig.counts == {"card": 1, "rtx-9090-40gb": 1} and rig.ram_gb
+
+
+def test_the_speed_of_a_build_that_finds_no_gpu_is_not_the_cards(ada, url, devices):
+    devices.write_text(subprocess.check_output(["llama-server", "--list-devices"], text=True).partition("\n")[0])
+    said = ada.submits(url, "--yes", expect=1).stderr
+    assert "This llama.cpp uses no GPU" in said and "CPU only" in said and ada.branches == []
+    assert "only because --hardware says so" in ada.submits(url, "--yes", "--hardware", "card").stderr
+    assert ada.proposed()[1].hardware.id == "card"
 
 
 def test_a_machine_that_fits_two_records_is_not_guessed(ada, url):
@@ -179,7 +205,7 @@ def test_the_speed_is_set_beside_our_estimate_and_the_fastest_recipe_of_the_chip
 def test_a_new_model_is_named_as_its_weights_are_on_the_hub(ada, weights, tmp_path):
     ada.hub.publish("maker/Novel-8B-Instruct-GGUF", REVISION, {"novel-8b-instruct-q4_k_m.gguf": weights.read_bytes()})
     with llama_server(Path(shutil.copy(weights, tmp_path / "novel-8b.gguf")), "-c", "2048") as url:
-        assert "the first speed for this model on this chip" in ada.submits(url, "--yes").stderr
+        assert "the first speed for this model on this chip" in ada.submits(url, "--yes", "--hardware", "card").stderr
     files, recipe = ada.proposed()
     assert recipe.model == "novel-8b-instruct" and "models/novel-8b-instruct.yaml" in files
 

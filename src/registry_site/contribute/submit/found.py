@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import httpx
 
 from registry_site.contribute.bench.server import api_address
+from registry_site.contribute.drivers import printed_by
 from registry_site.contribute.paste import marks
 from registry_site.contribute.paste.draft import Draft, Repairs
 from registry_site.contribute.paste.pasted_launch import Pasted, finish
@@ -41,6 +43,9 @@ class Found:
     """The variables that say where it keeps fetched weights."""
     key: str = field(default="", repr=False)
     """Its own API key, which is only ever sent to it."""
+    program: tuple[str, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Of a process on this machine: the words that started it, and all its variables."""
 
     @property
     def invocation(self) -> Invocation:
@@ -56,6 +61,13 @@ class Found:
         with suppress(*_UNREADABLE):
             return self.invocation.declared.reported(self._ask)
         return Reported()
+
+    def is_without_gpu(self) -> bool:
+        """True only where its program finds none, or its server says that it uses none."""
+        watch, tell = self.invocation.declared.watch, partial(printed_by, folder=self.folder, env=self.environment)
+        with suppress(*_UNREADABLE, ZeroDivisionError):
+            return bool(self.program and watch.free_gib(tell, self.program) == {}) or watch.gpu_share(self._ask) == 0
+        return False
 
     def described(self, pulled: Pulled) -> Pulled:
         library = self.invocation.declared.library

@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -15,6 +16,7 @@ from registry_site.contribute.submit.found import Found, found_from, passing_ove
 from registry_site.launch.docker import is_loopback
 from registry_site.launch.engines import engine_named
 from registry_site.launch.invocation import program_name
+from registry_site.launch.recognition import find_program
 
 
 def running_servers(url: str | None, tell: Callable[[str], None]) -> list[Found]:
@@ -49,8 +51,10 @@ def _server(process: psutil.Process, port: int | None) -> Found | None:
     ports = {socket.port: (socket.ip, socket.port) for socket in sockets if socket and port in (None, socket.port)}
     if not ports or _is_a_worker(process, draft):
         return None
-    draft.env = process.environ()
-    return found_from(draft, ports, f"process {process.pid}", Path(process.cwd()))
+    draft.env = environment = process.environ()
+    words = tuple(draft.tokens[: program.end]) if (program := find_program(draft.tokens)) else ()
+    found = found_from(draft, ports, f"process {process.pid}", Path(process.cwd()))
+    return found and replace(found, program=words, environment=environment)
 
 
 def _draft(process: psutil.Process) -> Draft | None:

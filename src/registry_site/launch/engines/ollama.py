@@ -178,7 +178,7 @@ class _Watch(Watch):
     folder = "~/.ollama/models"
 
     def gpu_share(self, ask: Ask) -> float | None:
-        return next((float(model["size_vram"] / model["size"]) for model in ask("/api/ps")["models"]), None)
+        return max((float(model["size_vram"] / model["size"]) for model in ask("/api/ps")["models"]), default=None)
 
 
 class Ollama(EngineSpec):
