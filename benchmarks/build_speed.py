@@ -1,4 +1,4 @@
-"""How long the commands take. Run it on an idle machine."""
+"""How long the commands take. Run it on an idle machine. With --all it also takes those that need many minutes."""
 
 import os
 import shutil
@@ -9,8 +9,10 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
+from subprocess import DEVNULL
 
 import httpx
+import yaml
 
 from made_up import write_registry
 
@@ -20,17 +22,15 @@ PROGRAM = [sys.executable, "-m", "registry_site"]
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
 
-def timed(cache: Path, *arguments: str | Path) -> tuple[float, int]:
+def timed(cache: Path, *arguments: str | Path, exit_code: int = 0, programs: Path | None = None) -> tuple[float, int]:
     """Seconds, and the MiB of the largest process."""
+    variables = {"XDG_CACHE_HOME": str(cache), "HF_HUB_OFFLINE": "1"} | ({"PATH": str(programs)} if programs else {})
     started = time.perf_counter()
     process = subprocess.Popen(
-        [*PROGRAM, *arguments],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        env=ENVIRONMENT | {"XDG_CACHE_HOME": str(cache)},
+        [*PROGRAM, *arguments], stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, env=ENVIRONMENT | variables
     )
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) != exit_code:
         sys.exit(f"{arguments[0]} failed")
     return time.perf_counter() - started, usage.ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
 
@@ -43,24 +43,54 @@ def cold_build(root: Path, runs: int) -> str:
     return f"{median(seconds for seconds, _ in results):.1f} s, {max(mib for _, mib in results)} MiB"
 
 
-def warm_commands(folder: Path) -> Iterator[tuple[str, float]]:
-    """On our own records, with the cache filled by a first run that is not counted."""
-    edited = folder / "edited"
+def copy_of(root: Path, copy: Path) -> Path:
     for name in ("hardware", "models", "recipes", "measurements"):
-        shutil.copytree(OUR_REGISTRY / name, edited / name)
-    shutil.copy(OUR_REGISTRY / "registry.yaml", edited)
-    model = min((edited / "models").iterdir())
-    model.write_text(model.read_text().replace("name: ", "name: Edited ", 1))
-    ours = "--root", OUR_REGISTRY
-    commands = {
-        "--help": ("--help",),
-        "find": ("find", "--hardware", "4070", *ours),
-        "show": ("show", min((OUR_REGISTRY / "recipes").iterdir()).stem, *ours),
-        "validate": ("validate", *ours),
-        "diff, after a model is edited": ("diff", OUR_REGISTRY, "--root", edited),
+        shutil.copytree(root / name, copy / name)
+    if (root / "registry.yaml").exists():
+        shutil.copy(root / "registry.yaml", copy)
+    return copy
+
+
+def commands(base: Path, folder: Path, *, slow_ones: bool) -> Iterator[tuple[str, float]]:
+    """Each is about one recipe, or its model and device. The cache is full unless a name says otherwise."""
+    root, cache, programs = copy_of(base, folder / "registry"), folder / "cache", folder / "programs"
+    records = ((path.stem, yaml.safe_load(path.read_text())) for path in sorted((root / "recipes").iterdir()))
+    recipe, record = next(pair for pair in records if pair[1]["engine"]["name"] == "llama.cpp")
+    model, device = record["model"], record["hardware"]["id"]
+    programs.mkdir()
+    (programs / "llama-server").write_text("#!/bin/sh\n")
+    (programs / "llama-server").chmod(0o755)
+    (folder / "command").write_text("llama-server -m weights.gguf -c 8192")
+    (folder / "log").write_text("eval count: 200 token(s)\neval duration: 10s\neval rate: 20.00 tokens/s\n")
+
+    def once(*arguments: str | Path, exit_code: int = 0) -> float:
+        return timed(cache, *arguments, "--root", root, exit_code=exit_code, programs=programs)[0]
+
+    def often(*arguments: str | Path, exit_code: int = 0) -> float:
+        return median(once(*arguments, exit_code=exit_code) for _ in range(5))
+
+    yield "find, with an empty cache", once("find", "--hardware", device)
+    yield "find", often("find", "--hardware", device)
+    yield "show", often("show", recipe)
+    yield "validate", often("validate")
+    yield "try, up to its question", often("try", "--hardware", device, exit_code=1)
+    edits = {
+        "recipe": (f"recipes/{recipe}.yaml", {"quantization": "Q5_0"}),
+        "device": (f"hardware/{device}.yaml", {"bandwidth_gb_s": 777}),
+        "model": (f"models/{model}.yaml", {"max_context": 65_536}),
     }
-    for name, arguments in commands.items():
-        yield name, median([timed(folder / "cache", *arguments)[0] for _ in range(6)][1:])
+    for kind, (name, fields) in edits.items():
+        (root / name).write_text(yaml.safe_dump(yaml.safe_load((base / name).read_text()) | fields))
+        if slow_ones or kind == "recipe":
+            yield f"diff, after a {kind} is edited", once("diff", base)
+        shutil.copy(base / name, root / name)
+    if slow_ones:
+        yield "build, with an empty cache", timed(folder / "other", "build", "--root", root)[0]
+        for kind, (name, fields) in edits.items():
+            (root / name).write_text(yaml.safe_dump(yaml.safe_load((base / name).read_text()) | fields))
+            yield f"build, after a {kind} is edited", timed(folder / "other", "build", "--root", root)[0]
+    yield "add recipe", once("add", "recipe", folder / "command", "--model", model, "--hardware", device)
+    yield "add measurement", once("add", "measurement", folder / "log", "--recipe", recipe, "--author", "someone")
 
 
 def edit_to_page(root: Path) -> float:
@@ -89,9 +119,11 @@ def main() -> None:
     print(f"Python {sys.version.split()[0]}, {os.cpu_count()} cores")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        for name, seconds in warm_commands(folder):
-            print(f"{name}: {seconds:.2f} s")
-        print(f"build, our own records: {cold_build(OUR_REGISTRY, 3)}")
+        ten_times = write_registry(folder / "ten times", 1400, models=770, devices=3030)
+        for title, root in {"Our records": OUR_REGISTRY, "Ten times as many": ten_times}.items():
+            print(title)
+            for name, seconds in commands(root, folder / title, slow_ones=root == OUR_REGISTRY or "--all" in sys.argv):
+                print(f"  {name}: {seconds:.2f} s", flush=True)
         thousand = write_registry(folder / "thousand", 1000)
         print(f"build, 1,000 recipes: {cold_build(thousand, 3)}")
         print(f"serve, 1,000 recipes, edit to page: {edit_to_page(thousand):.2f} s")
@@ -99,7 +131,6 @@ def main() -> None:
             "10,000 recipes": write_registry(folder / "large", 10_000),
             "10,000 recipes on one rig and model": write_registry(folder / "crowded", 10_000, crowded=True),
             "1,000 recipes, 800 models": write_registry(folder / "models", 1000, models=800),
-            "1,000 recipes, 3,000 devices": write_registry(folder / "devices", 1000, devices=3000),
         }.items():
             print(f"build, {name}: {cold_build(root, 1)}")
 
