@@ -142,6 +142,17 @@ def test_a_file_whose_key_is_the_same_needs_none_of_the_records_that_changed(sto
     }
 
 
+def test_a_models_steps_do_not_depend_on_the_recipes_of_another(scratch):
+    scratch.write("hardware/twin.yaml", scratch.read("hardware/card.yaml").replace("Card", "Twin"))
+    scratch.write("models/other.yaml", scratch.read("models/dense.yaml").replace("org/", "other/"))
+    on_twin = PINNED.replace("id: card", "id: twin")
+    for name, text in {"b": PINNED, "c": on_twin}.items():
+        scratch.write(f"recipes/{name}.yaml", text)
+    before = site_files(scratch.catalog())["finder/steps/dense.json"]()
+    scratch.write("recipes/a.yaml", on_twin.replace("model: dense", "model: other"))
+    assert site_files(scratch.catalog())["finder/steps/dense.json"]() == before and b"install c" in before
+
+
 def test_only_recipes_whose_inputs_changed_are_derived_again(registry, monkeypatch):
     registry.catalog()
     derived = calls_of(monkeypatch, build, "check_recipe", lambda registry, files: files.id)

@@ -255,7 +255,9 @@ class StepsFiles:
     def of_model(self, id: str) -> bytes:
         """Each text is a list of positions in `lines`, because the texts share most of theirs."""
         model, lines = self._catalog.models[id], dict[str, int]()
-        texts = dict(pair for runnable in self._by_model.get(id, ()) for pair in self._texts(runnable, model))
+        # The adviser's order depends on other models' recipes, which are no part of this file's key.
+        runnables = sorted(self._by_model.get(id, ()), key=attrgetter("name"))
+        texts = dict(pair for runnable in runnables for pair in self._texts(runnable, model))
         numbered = {
             key: [lines.setdefault(line, len(lines)) for line in text.split("\n")] for key, text in texts.items()
         }
