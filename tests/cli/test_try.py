@@ -1,5 +1,6 @@
 """`try` as a user runs it: with the real llama-server, a Hub on loopback and a bare repository."""
 
+import hashlib
 import json
 import os
 import re
@@ -14,6 +15,7 @@ from contextlib import closing, contextmanager, suppress
 import httpx
 import psutil
 import pytest
+from filelock import FileLock
 
 from git_repository import GIT_SETTINGS, Repository
 from loopback_hub import Large, loopback_hub
@@ -303,6 +305,17 @@ def test_a_broken_download_resumes_and_a_damaged_one_is_not_kept(user, weights):
     assert user.fetched == [(FILE, "bytes=100000")]
 
 
+def test_a_file_that_another_program_is_fetching_is_left_to_it_and_one_of_the_wrong_size_is_replaced(user, weights):
+    cache, sha256 = user.home / ".cache/huggingface/hub", hashlib.sha256(weights).hexdigest()
+    folder = f"models--{REPO}".replace("/", "--")
+    with FileLock(cache / ".locks" / folder / f"{sha256}.lock"):
+        assert "Another program is downloading" in user.is_refused("--model", FILE, "--yes") and user.fetched == []
+    (blob := cache / folder / "blobs" / sha256).parent.mkdir(parents=True)
+    blob.write_bytes(weights * 2)
+    user.is_served("--model", FILE, "--yes")
+    assert blob.read_bytes() == weights
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 @pytest.mark.parametrize("stage", ["[y/N]", "Downloading", "Starting", "Measure it now?"])
 def test_a_signal_to_it_alone_leaves_no_process(user, stage, number):
@@ -320,6 +333,11 @@ def test_a_signal_to_it_alone_leaves_no_process(user, stage, number):
                 time.sleep(0.05)
             process.send_signal(number)
     assert process.returncode == 128 + number
+
+
+def test_a_server_that_crashes_leaves_no_worker(user):
+    user.has("llama-server", '[ "$1" = -hf ] || exit; sleep 600 & sleep 2; kill -9 $$')
+    assert "memory ran out" in user.is_refused("--model", FILE, "--yes")
 
 
 def test_a_sites_steps_are_checked_as_run_checks_them(user, scratch):

@@ -10,9 +10,11 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from threading import Thread
 from typing import IO, NamedTuple, NoReturn
 
 import httpx
+import psutil
 
 from registry_site.catalog.published import PublishedRecipe, Run
 from registry_site.cli.sections import check_steps
@@ -31,6 +33,7 @@ from registry_site.web import http_client
 _STOPPING = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)]
 _KILLED_BY = 128
 _SECONDS_TO_STOP = 15
+_SECONDS_BETWEEN_LOOKS = 1
 _WHERE_FROM = {"hf": " It comes with the Python package huggingface_hub."}
 
 
@@ -62,26 +65,37 @@ def in_background(process: Process, log: IO[bytes] | None = None) -> Iterator[su
             stderr=log,
         ) as child,
     ):
+        workers: set[psutil.Process] = set()
+        Thread(target=_follow_workers, args=(child, workers), daemon=True).start()
         try:
             yield child
         finally:
-            _stop(child)
+            _stop(child, workers)
 
 
-def _stop(child: subprocess.Popen[bytes]) -> None:
+def _workers_of(child: subprocess.Popen[bytes]) -> list[psutil.Process]:
+    with suppress(psutil.Error):
+        return psutil.Process(child.pid).children(recursive=True) if child.returncode is None else []
+    return []
+
+
+def _follow_workers(child: subprocess.Popen[bytes], workers: set[psutil.Process]) -> None:
+    """Once a server has crashed, nothing tells which processes were its own."""
+    while child.returncode is None:
+        workers.update(_workers_of(child))
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+
+
+def _stop(child: subprocess.Popen[bytes], workers: set[psutil.Process]) -> None:
     """A second Ctrl-C ends the wait."""
-    import psutil
-
-    workers = []
     try:
-        with suppress(psutil.Error):
-            workers = psutil.Process(child.pid).children(recursive=True) if child.returncode is None else []
+        workers.update(_workers_of(child))
         child.terminate()
         with suppress(subprocess.TimeoutExpired):
             child.wait(_SECONDS_TO_STOP)
     finally:
         child.kill()
-        for worker in workers:
+        for worker in list(workers):
             with suppress(psutil.Error):
                 worker.kill()
 

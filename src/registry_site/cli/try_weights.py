@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from filelock import FileLock, Timeout
+
 from registry_site.catalog.answers import Option
 from registry_site.cli.running import Process
 from registry_site.cli.terminal import progress_bar, say
@@ -44,6 +46,12 @@ class _File(NamedTuple):
     size: int
     sha256: str
     path: Path
+    lock: Path
+    """The one that the Hub's own client takes for it."""
+
+    @property
+    def is_whole(self) -> bool:
+        return self.path.exists() and self.path.stat().st_size == self.size
 
     @property
     def partial(self) -> Path:
@@ -97,8 +105,12 @@ class Download:
             return
         with opened_hub(os.environ) as hub:
             for file in self._lacking:
-                say(f"{'Resuming' if file.held else 'Downloading'} {file.name}.", to_stderr=True)
-                _fetch(hub, self._repo, file)
+                try:
+                    with FileLock(file.lock, timeout=0):
+                        if not file.is_whole:
+                            _fetch(hub, self._repo, file)
+                except Timeout:
+                    raise Refusal(f"Another program is downloading {file.name}. Try again once it is done.") from None
 
 
 def _cache_of(engine: EngineSpec) -> Path:
@@ -145,13 +157,15 @@ def _lacking(repo: Repo, names: Sequence[str], cached: Path, local: Path | None)
         if not (size and sha256 and re.fullmatch("[0-9a-f]{64}", sha256)):
             return None
         path = local / name if local else cached / "blobs" / sha256
-        if not (path.exists() or (cached / "snapshots" / str(repo.commit) / name).exists()):
-            files.append(_File(name, size, sha256, path))
+        file = _File(name, size, sha256, path, cached.parent / ".locks" / cached.name / f"{sha256}.lock")
+        if not (file.is_whole or file._replace(path=cached / "snapshots" / str(repo.commit) / name).is_whole):
+            files.append(file)
     return files
 
 
 def _fetch(hub: Hub, repo: Repo, file: _File) -> None:
     """It goes on after a broken connection, for as long as each attempt brings something."""
+    say(f"{'Resuming' if file.held else 'Downloading'} {file.name}.", to_stderr=True)
     file.path.parent.mkdir(parents=True, exist_ok=True)
     with file.partial.open("a+b") as stream, progress_bar() as progress:
         stream.seek(0)
