@@ -10,7 +10,10 @@ from registry_site.records.problem import Refusal
 from registry_site.records.text import one_line
 
 _NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GH_PROMPT_DISABLED": "1"}
-_HOSTED = re.compile(r"(?:(https?|ssh)://(?:[^/]*@)?|[\w.-]+@)([\w.-]+)(?(1)(?::\d+)?)[:/](.+?)(?:\.git)?/?")
+_HOSTED = re.compile(
+    r"(?:(?P<scheme>https?|ssh)://(?:[^/]*@)?|[\w.-]+@)(?P<host>[\w.-]+)(?(scheme)(?P<port>:\d+)?)"
+    r"[:/](?P<path>.+?)(?:\.git)?/?"
+)
 
 
 def output_of(folder: Path, *argv: str, **variables: str) -> str:
@@ -39,5 +42,8 @@ def without_password(text: str) -> str:
 
 
 def web_page(address: str) -> str | None:
-    hosted = _HOSTED.fullmatch(address)
-    return f"https://{hosted[2]}/{hosted[3]}" if hosted else None
+    """The port of an SSH address is not that of its pages."""
+    if not (hosted := _HOSTED.fullmatch(address)):
+        return None
+    port = hosted["port"] if hosted["scheme"] in ("http", "https") else None
+    return f"{'http' if hosted['scheme'] == 'http' else 'https'}://{hosted['host']}{port or ''}/{hosted['path']}"

@@ -66,6 +66,8 @@ def test_a_failure_midway_leaves_the_folder_ready_for_another_try(tmp_path, monk
         ("https://example.org/a/b", [f"registry-site @ git+https://example.org/a/b@{REVISION}"]),
         ("https://me:key@example.org:8443/a/b", [f"registry-site @ git+https://example.org:8443/a/b@{REVISION}"]),
         ("ssh://git@example.org:2222/a/b.git", [f"registry-site @ git+https://example.org/a/b@{REVISION}"]),
+        ("git@work:a/b.git", []),
+        ("http://example.org:3000/a/b", []),
         ("file:///home/me/b", []),
     ],
 )

@@ -2,12 +2,13 @@
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
-from registry_site.git import answer_of, web_page, without_password
+from registry_site.git import answer_of, web_page
 from registry_site.records.files import write_whole
 from registry_site.records.problem import Refusal
 from registry_site.resources import bundled
@@ -52,8 +53,10 @@ def own_requirement() -> str | None:
     url, commit = origin.get("url", ""), origin.get("vcs_info", {}).get("commit_id")
     if origin.get("dir_info", {}).get("editable"):
         url, commit = _pushed(bundled("."))
-    address = without_password(url) if url.startswith("https://") else web_page(url)
-    return f"registry-site @ git+{address}@{commit}" if address and commit and "subdirectory" not in origin else None
+    # A host without a dot is a name in this machine's own settings.
+    page = web_page(url) or ""
+    is_reachable = commit and re.match(r"https://[\w-]+\.", page) and "subdirectory" not in origin
+    return f"registry-site @ git+{page}@{commit}" if is_reachable else None
 
 
 def _pushed(clone: Path) -> tuple[str, str | None]:
