@@ -24,6 +24,7 @@ from registry_site.records.hardware import Hardware
 from registry_site.records.problem import Refusal
 from registry_site.records.text import one_line
 
+NO_GPU_IN_USE = "This server uses no GPU, so its speed is the processor's."
 _NAME_THE_RIG = 'Say what the server runs on with --hardware, such as --hardware "2x 3090".'
 
 
@@ -72,10 +73,10 @@ def which_pulled(found: Found, reported: Reported, typed: str | None) -> Pulled 
     return one_of({each.tag: each for each in listed}, "Which model", "Choose one with --model.")
 
 
-def which_rig(typed: str | None, found: Found, hardware: Mapping[str, Hardware]) -> Rig:
+def which_rig(typed: str | None, found: Found, hardware: Mapping[str, Hardware], without_gpu: bool = False) -> Rig:
     """A device that has no record comes with a draft of one."""
     machine = look() if is_here(found.url) else None
-    rig = _this_machine(machine, found, hardware) if machine and not typed else None
+    rig = _this_machine(machine, hardware, without_gpu) if machine and not typed else None
     rig = (rig and part_in_use(rig, found.invocation)) or given_or_asked(
         typed,
         lambda text: match_rig(text, hardware),
@@ -86,26 +87,13 @@ def which_rig(typed: str | None, found: Found, hardware: Mapping[str, Hardware])
     return replace(rig, ram_gb=rig.ram_gb or beside_cards)
 
 
-def check_gpu(typed: str | None, found: Found, rig: Rig) -> None:
-    """After a measurement, because some servers load their model only when it is asked for."""
-    if rig.device.kind != "cpu" and found.is_without_gpu():
-        if not typed:
-            raise Refusal(f"{_without_gpu(found)} To send the processor's speed, run `submit` again.")
-        warn(f"{_without_gpu(found)} It is recorded for {rig.label} only because --hardware says so.")
-
-
-def _without_gpu(found: Found) -> str:
-    label = found.invocation.declared.label
-    return f"This {label} uses no GPU, so its speed is the processor's. Check its build and your GPU's driver."
-
-
-def _this_machine(machine: Inventory, found: Found, hardware: Mapping[str, Hardware]) -> Rig | None:
+def _this_machine(machine: Inventory, hardware: Mapping[str, Hardware], without_gpu: bool) -> Rig | None:
     say(one_line(f"This machine has {machine.description}."), to_stderr=True)
     for program in machine.failed:
         warn(f"{program} is installed, but gave no answer that could be read.")
     devices: list[Seen | None] = [*machine.useful] or [None]
-    if machine.useful and found.is_without_gpu():
-        warn(_without_gpu(found))
+    if machine.useful and without_gpu:
+        warn(f"{NO_GPU_IN_USE} To measure the GPU, check its driver, and that the engine is built for it.")
         devices = [None]
     chosen = {}
     for seen in dict.fromkeys(devices):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from registry_site.cli.add_recipe import chosen_model, read_command
 from registry_site.cli.measuring import measure, save_or_print
-from registry_site.cli.submit_questions import check_gpu, which_pulled, which_rig, which_server
+from registry_site.cli.submit_questions import NO_GPU_IN_USE, which_pulled, which_rig, which_server
 from registry_site.cli.terminal import say, warn
 from registry_site.contribute.bench.plan import BenchOptions
 from registry_site.contribute.bench.record import measurement_of
@@ -31,6 +31,7 @@ from registry_site.contribute.submit.placing import place, recipes_of
 from registry_site.contribute.submit.search import is_here
 from registry_site.launch.recognition import read_launch
 from registry_site.maintain.hub import opened_hub
+from registry_site.records.problem import Refusal
 from registry_site.records.recipe import Recipe, Weights
 from registry_site.records.registry import Registry
 
@@ -64,7 +65,8 @@ def write_records(
     pulled = which_pulled(found, reported, model)
     pulled = pulled and found.described(pulled)
     pasted = replace(found.pasted, model=pulled.tag) if pulled else found.pasted
-    chosen, rig = chosen_model(model, pasted, registry), which_rig(hardware, found, registry.hardware)
+    chosen, without_gpu = chosen_model(model, pasted, registry), found.is_without_gpu(pulled)
+    rig = which_rig(hardware, found, registry.hardware, without_gpu)
     drafts = {f"hardware/{part.id}.yaml": part.device for part in rig.parts if part.id not in registry.hardware}
     for name, device in drafts.items():
         save_record(root, name, device)
@@ -90,7 +92,11 @@ def write_records(
 
     wished = BenchOptions(model=pulled.tag if pulled else None, **wishes)
     plan, findings, listed = measure(where.seen, found.url, found.key, timeout, wished)
-    check_gpu(hardware, found, rig)
+    # A pulled model may have been loaded only now.
+    if rig.device.kind != "cpu" and (without_gpu or (pulled and found.is_without_gpu(pulled))):
+        if not (hardware or without_gpu):
+            raise Refusal(f"{NO_GPU_IN_USE} To send that, run `submit` again.")
+        warn(f"{NO_GPU_IN_USE} It is recorded for {rig.label} only because you said so.")
     # A command that was handed over may not be the one that this server runs.
     unbound = None if found.where or pulled else why_unbound(where.seen, findings.model, listed)
     if unbound:

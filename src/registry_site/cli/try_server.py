@@ -263,7 +263,7 @@ class Trial:
             unseen = f"{label} finds {', '.join(before)}, whose driver does not show what the server took."
             return None, f"in use. The server took {' and '.join(used)}." if used else unseen
         with suppress(*_UNREADABLE):
-            if (share := watch.gpu_share(self._ask)) is not None:
+            if (share := watch.gpu_share(self._ask, self._start.model_name)) is not None:
                 return share, f"in use, for {share:.0%} of the model." if share else f"not in use, as {label} says."
         return None, f"in use, as {label} runs on nothing else." if watch.needs_gpu else f"{label} does not say."
 

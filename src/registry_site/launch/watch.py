@@ -40,6 +40,6 @@ class Watch:
         """For each GPU that its program finds. None where it cannot be asked."""
         return None
 
-    def gpu_share(self, ask: Callable[[str], Any]) -> float | None:
-        """How much of the loaded model is on GPUs, if its server says. Of several, the most."""
+    def gpu_share(self, ask: Callable[[str], Any], model: str) -> float | None:
+        """How much of the model is on GPUs, if it is loaded and its server says."""
         return None

@@ -9,6 +9,7 @@ import pytest
 
 from programs import needs
 from reader import Reader
+from registry_site.launch.engines.ollama import ENGINE
 from tiny_llama import free_port, write_model
 from upstream_services import Server
 
@@ -50,7 +51,13 @@ def test_a_model_that_is_kept_off_the_gpu_does_not_count_for_it(ada, url):
         time.sleep(0.05)
     assert "run `submit` again" in ada.submits(url, "--yes", expect=1).stderr
     said = ada.submits(url, "--yes", expect=1).stderr
-    assert "This Ollama uses no GPU" in said and "CPU only" in said and ada.branches == []
+    assert "This server uses no GPU" in said and "CPU only" in said and ada.branches == []
+
+
+@pytest.mark.parametrize(("model", "share"), [("on-card", 1), ("off:8b", 0), ("not-loaded", None)])
+def test_only_the_model_that_is_measured_tells_of_the_gpu(model, share):
+    loaded = [{"name": "off:8b", "size": 9, "size_vram": 0}, {"name": "on-card:latest", "size": 9, "size_vram": 9}]
+    assert ENGINE.watch.gpu_share({"/api/ps": {"models": loaded}}.get, model) == share
 
 
 def test_a_model_of_the_library_is_pinned_measured_and_then_known_again(ada, url, home, library):

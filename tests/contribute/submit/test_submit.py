@@ -123,9 +123,14 @@ def test_cards_of_two_kinds_and_the_systems_memory_are_recorded(ada, url):
 def test_the_speed_of_a_build_that_finds_no_gpu_is_not_the_cards(ada, url, devices):
     devices.write_text(subprocess.check_output(["llama-server", "--list-devices"], text=True).partition("\n")[0])
     said = ada.submits(url, "--yes", expect=1).stderr
-    assert "This llama.cpp uses no GPU" in said and "CPU only" in said and ada.branches == []
-    assert "only because --hardware says so" in ada.submits(url, "--yes", "--hardware", "card").stderr
+    assert "This server uses no GPU" in said and "CPU only" in said and ada.branches == []
+    assert "only because you said so" in ada.submits(url, "--yes", "--hardware", "card").stderr
     assert ada.proposed()[1].hardware.id == "card"
+
+
+def test_a_card_that_is_too_full_to_tell_its_memory_is_still_a_card(ada, url, devices):
+    devices.write_text("Available devices:\n  CUDA0: Test Card (0 MiB, 0 MiB free)\n")
+    assert "no GPU" not in ada.submits(url, "--yes").stderr and ada.proposed()[1].hardware.id == "card"
 
 
 def test_a_machine_that_fits_two_records_is_not_guessed(ada, url):

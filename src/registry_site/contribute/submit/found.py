@@ -62,12 +62,14 @@ class Found:
             return self.invocation.declared.reported(self._ask)
         return Reported()
 
-    def is_without_gpu(self) -> bool:
-        """True only where its program finds none, or its server says that it uses none."""
-        watch, tell = self.invocation.declared.watch, partial(printed_by, folder=self.folder, env=self.environment)
-        with suppress(*_UNREADABLE, ZeroDivisionError):
-            return bool(self.program and watch.free_gib(tell, self.program) == {}) or watch.gpu_share(self._ask) == 0
-        return False
+    def is_without_gpu(self, pulled: Pulled | None) -> bool:
+        """True only where its program finds none, or its server says that it uses none for this model."""
+        watch = self.invocation.declared.watch
+        if pulled:
+            with suppress(*_UNREADABLE, ZeroDivisionError):
+                return watch.gpu_share(self._ask, pulled.tag) == 0
+        tell = partial(printed_by, folder=self.folder, env=self.environment)
+        return bool(self.program) and watch.free_gib(tell, self.program) == {}
 
     def described(self, pulled: Pulled) -> Pulled:
         library = self.invocation.declared.library

@@ -222,10 +222,12 @@ class _Watch(LlamaCppWatch):
         return (said[1] or (f"b{said[2]}" if int(said[2]) >= _FIRST_NUMBERED_BUILD else None)) if said else None
 
     def free_gib(self, tell: Tell, program: Sequence[str]) -> dict[str, float] | None:
-        """It also lists helpers of the processor, such as BLAS, which have no memory."""
+        """It also lists helpers of the processor, such as BLAS, which have no memory. A numbered GPU shows none
+        where it is too full to be asked."""
         _, listed, devices = tell([*program, "--list-devices"]).partition("Available devices:")
         gpus = re.findall(r"(?m)^ +(\S+): (.*) \([1-9]\d* MiB, (\d+) MiB free\)", devices)
-        return {f"{name} ({id})": int(free) / 1024 for id, name, free in gpus} if listed else None
+        is_told = listed and not re.search(r"(?m)^ +\S+\d: .* \(0 MiB,", devices)
+        return {f"{name} ({id})": int(free) / 1024 for id, name, free in gpus} if is_told else None
 
 
 class LlamaCpp(EngineSpec):

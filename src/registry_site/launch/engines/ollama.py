@@ -177,8 +177,9 @@ class _Watch(Watch):
     )
     folder = "~/.ollama/models"
 
-    def gpu_share(self, ask: Ask) -> float | None:
-        return max((float(model["size_vram"] / model["size"]) for model in ask("/api/ps")["models"]), default=None)
+    def gpu_share(self, ask: Ask, model: str) -> float | None:
+        loaded = (each for each in ask("/api/ps")["models"] if each["name"] in (model, f"{model}:latest"))
+        return next((float(each["size_vram"] / each["size"]) for each in loaded), None)
 
 
 class Ollama(EngineSpec):
