@@ -57,6 +57,25 @@ def test_any_other_run_is_unbound_unless_vouched_for(scratch, add, log, reason):
     assert sorted(measurement.state for measurement in scratch.recipe().measurements) == ["current", "unbound"]
 
 
+TABLE = "| model | params | test | t/s |\n|---|---|---|---|\n| llama ?B | {} | tg128 | 9.1 ± 0.1 |\n"
+
+
+@pytest.mark.parametrize(
+    ("log", "counted"),
+    [
+        (TABLE.format("70.55 B"), "70.5"),
+        (TABLE.format("596.05 M"), "0.6"),
+        (logs.LLAMA_BENCH_ROW | {"model_n_params": 27 * 10**9}, "27"),
+    ],
+)
+def test_a_run_that_counted_another_models_parameters_is_refused(scratch, add, log, counted):
+    assert f"a model with {counted} billion parameters" in add(log, expect=1).stderr
+    assert not (scratch.root / "measurements").exists()
+    add(TABLE.format("7.62 B"))
+    add(log, "--bind")
+    assert len(scratch.recipe().measurements) == 2
+
+
 def test_several_runs_need_a_choice(scratch, add):
     log = logs.LLAMA_BENCH + logs.MLX
     for choice in ((), ("--run", 3)):

@@ -30,6 +30,8 @@ class Setup:
     workload: Workload | None = None
     speculative: str | None = None
     prefix_cache: bool | None = None
+    params_b: float | None = None
+    """As the tool counted them."""
 
 
 class Figure(NamedTuple):

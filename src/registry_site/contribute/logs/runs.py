@@ -13,12 +13,15 @@ from registry_site.contribute.logs.log import Log
 from registry_site.contribute.logs.results import UNNAMED_SPECULATION, Result, Setup
 from registry_site.contribute.logs.values import shareable
 from registry_site.derive.facts import Facts
+from registry_site.derive.weights import is_pruned
 from registry_site.records.measurement import Measurement, Point
 from registry_site.records.problem import Invalid, Refusal
 
 _MOST_SAMPLES = 100
 _MOST_SETTINGS_SHOWN = 6
 _MOST_REMARKS = 20
+_SAME_MODEL_WITHIN = 1.5
+"""A count of parameters may leave out embeddings, a vision tower or a draft head."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +120,8 @@ def why_unbound(run: BenchmarkRun, facts: Facts) -> str | None:
 def measurement_of(
     run: BenchmarkRun, facts: Facts, *, author: str | None, source: str | None, workload: str | None, bound: bool
 ) -> Measurement:
+    if not bound:
+        _refuse_another_model(run.setup.params_b, facts)
     setup, repeats = run.setup, {result.repeats for result in run.results if result.figures}
     recipe_names_it = setup.speculative == UNNAMED_SPECULATION and facts.serving.speculative not in (None, "none")
     values = {
@@ -140,6 +145,16 @@ def measurement_of(
         fault = first.get("ctx", {}).get("error")
         reason = f"{fault.message}. {fault.hint}" if isinstance(fault, Invalid) else f"{first['msg']}."
         raise Refusal(f"The measurement's {next(iter(first['loc']), 'origin')} cannot be used: {reason}") from None
+
+
+def _refuse_another_model(counted_b: float | None, facts: Facts) -> None:
+    """Even an unbound measurement can make the headline."""
+    own_b = None if is_pruned(facts.recipe, facts.model) else facts.model.params_b
+    if counted_b and own_b and max(counted_b, own_b) > min(counted_b, own_b) * _SAME_MODEL_WITHIN:
+        raise Refusal(
+            f"The log is of a model with {round(counted_b, 1):g} billion parameters,"
+            f" and {facts.model.name} has {own_b:g}. Add it to a recipe for the model that it measured."
+        )
 
 
 def file_stem(measurement: Measurement) -> str:

@@ -59,6 +59,7 @@ def _result(
         statistic="mean",
         workload="synthetic",
         speculative="none",
+        params_b=_params_b(row),
     )
     if None in (prompt, output, depth) or not (prompt or output):
         return Result(setup, offset, block, remarks=["Left out a test whose token counts cannot be read."])
@@ -79,6 +80,12 @@ def _result(
         date=day(row.get("test_time")),
         remarks=settings_remark(row, _WORTH_NOTING),
     )
+
+
+def _params_b(row: Fields) -> float | None:
+    if printed := re.fullmatch(r"([\d.,]+) ?([BM])", text(row.get("params"))):
+        return (found := number(printed[1])) and found / (1000 if printed[2] == "M" else 1)
+    return (found := number(row.get("model_n_params"))) and found / 1e9
 
 
 def printed_rows(log: Log) -> Iterator[Row]:
