@@ -25,7 +25,7 @@ def output_of(folder: Path, *argv: str, **variables: str) -> str:
     except FileNotFoundError:
         raise Refusal(f"{argv[0]} is not installed.") from None
     if done.returncode:
-        said = one_line(without_password(done.stderr.decode(errors="replace")))
+        said = one_line(" ".join(without_password(done.stderr.decode(errors="replace")).split()))
         raise Refusal(f"`{argv[0]} {argv[1]}` failed: {said[:500]}")
     return os.fsdecode(done.stdout).rstrip("\r\n")
 

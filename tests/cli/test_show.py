@@ -75,3 +75,8 @@ def test_the_shell_completes_ids(scratch, monkeypatch):
     monkeypatch.chdir(scratch.root)
     asked = {"_REGISTRY_SITE_COMPLETE": "bash_complete", "COMP_WORDS": "registry-site show de", "COMP_CWORD": "2"}
     assert CliRunner().invoke(main, prog_name="registry-site", env=asked).stdout.split() == ["plain,dense-one"]
+
+
+def test_a_models_id_is_pointed_to_find(scratch):
+    scratch.write("recipes/x.yaml", BARE)
+    assert "`find --model dense`" in scratch.cli("show", "dense", expect=1).stderr

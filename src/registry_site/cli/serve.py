@@ -19,12 +19,14 @@ def serve(port: int | None, root: Path | None) -> None:
     from registry_site.records.discovery import find_root
     from registry_site.records.problem import Problem
     from registry_site.records.text import counted
-    from registry_site.site.preview import Preview, serving
+    from registry_site.site.preview import USUAL_PORT, Preview, serving
 
     root = find_root(root)
     preview = Preview(root)
     with serving(preview, port) as address, suppress(KeyboardInterrupt):
         say(f"Serving {address} (Ctrl-C stops it)", bold=True)
+        if port is None and f":{USUAL_PORT}/" not in address:
+            say(f"Another program has port {USUAL_PORT}.", to_stderr=True)
         said: set[Problem] = set()
         for outcome in preview.follow_edits():
             say_as_text([problem for problem in outcome.problems if problem not in said], root)

@@ -75,6 +75,7 @@ def no_such_recipe(id: str, rows: Sequence[RecipeRow]) -> Refusal:
     close = [known for known in ids if id.lower() in known][:3] or list(filter(None, [nearest(id, ids)]))
     suggestions = " or ".join(quoted(known, 150) for known in close)
     advice = f"Did you mean {suggestions}?" if close else "`registry-site find` lists the recipes for a rig."
+    advice += f" For that model's steps, use `find --model {id}`." if any(row.model == id for row in rows) else ""
     return Refusal(f"There is no recipe {quoted(id, 150)}. {advice}")
 
 

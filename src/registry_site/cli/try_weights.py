@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from registry_site.catalog.answers import Option
 from registry_site.cli.running import Process
-from registry_site.cli.terminal import progress_bar, say
+from registry_site.cli.terminal import progress_bar, say, warn
 from registry_site.launch.engine import EngineSpec
 from registry_site.launch.invocation import Invocation
 from registry_site.launch.watch import Cause
@@ -125,7 +125,8 @@ def _listing(name: str, revision: str | None) -> Repo | None:
     try:
         with opened_hub(os.environ) as hub:
             repo = hub.revision(name, revision or "main")
-    except NoAnswer:
+    except NoAnswer as fault:
+        warn(f"The Hub gave no answer, so only weights that are already here can start: {fault}.")
         return None
     except Closed:
         if os.environ.get("HF_TOKEN"):
