@@ -17,15 +17,15 @@ from registry_site.contribute.paste.pasted_launch import Pasted
 from registry_site.contribute.paste.recipe import server_address
 from registry_site.contribute.store import checked_author
 from registry_site.contribute.submit.found import Found
-from registry_site.contribute.submit.search import is_here, running_servers, servers_in_processes
+from registry_site.contribute.submit.search import is_here, running_servers, servers_in_processes, with_its_program
 from registry_site.derive.rig import Devices, Rig
 from registry_site.launch.engine import Pulled, Reported
 from registry_site.records.hardware import Hardware
 from registry_site.records.problem import Refusal
 from registry_site.records.text import one_line
 
-NO_GPU_IN_USE = "This server uses no GPU, so its speed is the processor's."
 _NAME_THE_RIG = 'Say what the server runs on with --hardware, such as --hardware "2x 3090".'
+_NAME_THE_MEMORY = 'Say it with --hardware, such as --hardware "no GPU, {:g} GB DDR5".'
 
 
 def which_author(given: str | None, checkout: Path) -> str:
@@ -37,7 +37,7 @@ def which_author(given: str | None, checkout: Path) -> str:
 
 def which_server(given: Pasted | None, url: str | None) -> Found:
     if given:
-        found = Found(given, url or _address_of(given), "", caches=os.environ)
+        found = with_its_program(Found(given, url or _address_of(given), "", caches=os.environ))
     elif servers := running_servers(url, warn):
         found = one_of({each.label: each for each in servers}, "Which server", "Choose one with --url.")
     else:
@@ -76,6 +76,8 @@ def which_pulled(found: Found, reported: Reported, typed: str | None) -> Pulled 
 def which_rig(typed: str | None, found: Found, hardware: Mapping[str, Hardware], without_gpu: bool = False) -> Rig:
     """A device that has no record comes with a draft of one."""
     machine = look() if is_here(found.url) else None
+    if without_gpu and machine and machine.useful:
+        warn("This server uses no GPU. If it should, check the GPU's driver, and that the engine is built for it.")
     rig = _this_machine(machine, hardware, without_gpu) if machine and not typed else None
     rig = (rig and part_in_use(rig, found.invocation)) or given_or_asked(
         typed,
@@ -91,18 +93,17 @@ def _this_machine(machine: Inventory, hardware: Mapping[str, Hardware], without_
     say(one_line(f"This machine has {machine.description}."), to_stderr=True)
     for program in machine.failed:
         warn(f"{program} is installed, but gave no answer that could be read.")
-    devices: list[Seen | None] = [*machine.useful] or [None]
-    if machine.useful and without_gpu:
-        warn(f"{NO_GPU_IN_USE} To measure the GPU, check its driver, and that the engine is built for it.")
-        devices = [None]
+    is_idle = bool(machine.useful and without_gpu)
+    devices: list[Seen | None] = [None] if is_idle else [*machine.useful] or [None]
+    advice = _NAME_THE_RIG if machine.useful and not is_idle else _NAME_THE_MEMORY.format(machine.ram_gb)
     chosen = {}
     for seen in dict.fromkeys(devices):
         options: dict[str, Devices | None] = {
             f"{part.device.name} ({part.id if part.id in hardware else 'a new record'})": part
             for part in candidates(machine, seen, hardware)
         }
-        options |= {} if seen else {"It has a GPU, which I will name": None}
-        if not options or not (part := one_of(options, "Which of these describes it", _NAME_THE_RIG)):
+        options |= {} if seen or is_idle else {"It has a GPU, which I will name": None}
+        if not options or not (part := one_of(options, "Which of these describes it", advice)):
             return None
         chosen[seen] = part
     return Rig.gathered(chosen[seen] for seen in devices)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from registry_site.cli.add_recipe import chosen_model, read_command
 from registry_site.cli.measuring import measure, save_or_print
-from registry_site.cli.submit_questions import NO_GPU_IN_USE, which_pulled, which_rig, which_server
+from registry_site.cli.submit_questions import which_pulled, which_rig, which_server
 from registry_site.cli.terminal import say, warn
 from registry_site.contribute.bench.plan import BenchOptions
 from registry_site.contribute.bench.record import measurement_of
@@ -35,6 +35,7 @@ from registry_site.records.problem import Refusal
 from registry_site.records.recipe import Recipe, Weights
 from registry_site.records.registry import Registry
 
+_NO_GPU_IN_USE = "The server used no GPU, so this speed is the processor's."
 _tell = partial(say, to_stderr=True)
 
 
@@ -95,8 +96,9 @@ def write_records(
     # A pulled model may have been loaded only now.
     if rig.device.kind != "cpu" and (without_gpu or (pulled and found.is_without_gpu(pulled))):
         if not (hardware or without_gpu):
-            raise Refusal(f"{NO_GPU_IN_USE} To send that, run `submit` again.")
-        warn(f"{NO_GPU_IN_USE} It is recorded for {rig.label} only because you said so.")
+            raise Refusal(f"{_NO_GPU_IN_USE} To send it as that, run `submit` again.")
+        warn(f"{_NO_GPU_IN_USE} It is recorded for {rig.label} only because you said so, and its notes tell of that.")
+        findings.remarks.insert(0, _NO_GPU_IN_USE)
     # A command that was handed over may not be the one that this server runs.
     unbound = None if found.where or pulled else why_unbound(where.seen, findings.model, listed)
     if unbound:

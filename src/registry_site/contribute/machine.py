@@ -157,7 +157,8 @@ def _without_gpu(ram_gb: float, hardware: Mapping[str, Hardware]) -> list[Device
                 by_chip[device.chip] = Devices(id.removesuffix(old.lower()) + new.lower(), draft)
     id = f"cpu-{ram_gb:g}gb"
     other = Hardware(name=f"CPU only, {ram_gb:g}GB", vendor="generic", kind="cpu", memory_gb=ram_gb, notes=_NOTE)
-    return [*by_chip.values(), *([] if id in hardware else [Devices(id, other)])]
+    usual_first = sorted(by_chip.values(), key=lambda part: part.device.bandwidth_gb_s or 0)
+    return [*usual_first, *([] if id in hardware else [Devices(id, other)])]
 
 
 def _draft(seen: Seen, memory_gb: int, hardware: Mapping[str, Hardware]) -> Devices:

@@ -50,8 +50,8 @@ def test_a_model_that_is_kept_off_the_gpu_does_not_count_for_it(ada, url):
     while loaded():
         time.sleep(0.05)
     assert "run `submit` again" in ada.submits(url, "--yes", expect=1).stderr
-    said = ada.submits(url, "--yes", expect=1).stderr
-    assert "This server uses no GPU" in said and "CPU only" in said and ada.branches == []
+    assert ada.branches == [] and "This server uses no GPU" in ada.submits(url, "--yes").stderr
+    assert ada.proposed()[1].hardware.id.startswith("cpu-")
 
 
 @pytest.mark.parametrize(("model", "share"), [("on-card", 1), ("off:8b", 0), ("not-loaded", None)])

@@ -120,12 +120,18 @@ def test_cards_of_two_kinds_and_the_systems_memory_are_recorded(ada, url):
     assert rig.counts == {"card": 1, "rtx-9090-40gb": 1} and rig.ram_gb
 
 
-def test_the_speed_of_a_build_that_finds_no_gpu_is_not_the_cards(ada, url, devices):
-    devices.write_text(subprocess.check_output(["llama-server", "--list-devices"], text=True).partition("\n")[0])
-    said = ada.submits(url, "--yes", expect=1).stderr
-    assert "This server uses no GPU" in said and "CPU only" in said and ada.branches == []
+@pytest.mark.parametrize("handed_over", [(), ("-",)])
+def test_the_speed_of_a_build_that_finds_no_gpu_is_the_processors(ada, url, devices, handed_over):
+    devices.write_text("Available devices:\n  BLAS: OpenBLAS (0 MiB, 0 MiB free)\n")
+    said = ada.submits(url, *handed_over, "--yes", stdin=f"llama-server -m {FILE} -c 2048").stderr
+    assert "This server uses no GPU" in said and ada.proposed()[1].hardware.id.startswith("cpu-")
+
+
+def test_a_gpu_that_is_named_though_it_was_not_used_is_told_of_in_the_record(ada, url, devices):
+    devices.write_text("Available devices:\n")
     assert "only because you said so" in ada.submits(url, "--yes", "--hardware", "card").stderr
-    assert ada.proposed()[1].hardware.id == "card"
+    _, recipe = ada.proposed()
+    assert recipe.hardware.id == "card" and "The server used no GPU" in recipe.measurements[0].notes
 
 
 def test_a_card_that_is_too_full_to_tell_its_memory_is_still_a_card(ada, url, devices):

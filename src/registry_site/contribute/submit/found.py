@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx
 
@@ -32,6 +32,14 @@ _SECONDS_TO_ANSWER = 20
 _UNREADABLE = (httpx.HTTPError, ValueError, LookupError, TypeError, AttributeError)
 
 
+class Started(NamedTuple):
+    """How a process on this machine was started, without its engine's arguments."""
+
+    words: tuple[str, ...]
+    folder: Path
+    environment: Mapping[str, str]
+
+
 @dataclass(frozen=True)
 class Found:
     pasted: Pasted
@@ -43,9 +51,7 @@ class Found:
     """The variables that say where it keeps fetched weights."""
     key: str = field(default="", repr=False)
     """Its own API key, which is only ever sent to it."""
-    program: tuple[str, ...] = ()
-    environment: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """Of a process on this machine: the words that started it, and all its variables."""
+    program: Started | None = field(default=None, repr=False)
 
     @property
     def invocation(self) -> Invocation:
@@ -68,8 +74,9 @@ class Found:
         if pulled:
             with suppress(*_UNREADABLE, ZeroDivisionError):
                 return watch.gpu_share(self._ask, pulled.tag) == 0
-        tell = partial(printed_by, folder=self.folder, env=self.environment)
-        return bool(self.program) and watch.free_gib(tell, self.program) == {}
+        if not (own := self.program):
+            return False
+        return watch.free_gib(partial(printed_by, folder=own.folder, env=own.environment), own.words) == {}
 
     def described(self, pulled: Pulled) -> Pulled:
         library = self.invocation.declared.library

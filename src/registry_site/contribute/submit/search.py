@@ -12,7 +12,7 @@ from registry_site.contribute.bench.server import api_address
 from registry_site.contribute.paste.draft import Draft
 from registry_site.contribute.paste.servers import engine_of
 from registry_site.contribute.submit.containers import servers_in_containers
-from registry_site.contribute.submit.found import Found, found_from, passing_over
+from registry_site.contribute.submit.found import Found, Started, found_from, passing_over
 from registry_site.launch.docker import is_loopback
 from registry_site.launch.engines import engine_named
 from registry_site.launch.invocation import program_name
@@ -23,10 +23,23 @@ def running_servers(url: str | None, tell: Callable[[str], None]) -> list[Found]
     """A container on the host's network is also among the processes, and counts as the container."""
     if url and not is_here(url):
         return []
-    address = api_address(url) if url else None
-    port = address.port or (443 if address.scheme == "https" else 80) if address else None
+    port = _port_of(url) if url else None
     by_address = {found.url: found for found in (*servers_in_processes(port, tell), *servers_in_containers(port, tell))}
     return sorted(by_address.values(), key=lambda found: found.url)
+
+
+def with_its_program(given: Found) -> Found:
+    """A server whose command was handed over may still be one of our own processes."""
+    if given.invocation.launch.container or not is_here(given.url):
+        return given
+    running = servers_in_processes(_port_of(given.url), lambda said: None)
+    own = next((each for each in running if each.pasted.engine == given.pasted.engine), None)
+    return replace(given, program=own.program) if own else given
+
+
+def _port_of(url: str) -> int:
+    address = api_address(url)
+    return address.port or (443 if address.scheme == "https" else 80)
 
 
 def is_here(url: str) -> bool:
@@ -54,7 +67,7 @@ def _server(process: psutil.Process, port: int | None) -> Found | None:
     draft.env = environment = process.environ()
     words = tuple(draft.tokens[: program.end]) if (program := find_program(draft.tokens)) else ()
     found = found_from(draft, ports, f"process {process.pid}", Path(process.cwd()))
-    return found and replace(found, program=words, environment=environment)
+    return replace(found, program=Started(words, found.folder, environment)) if found and words else found
 
 
 def _draft(process: psutil.Process) -> Draft | None:
