@@ -123,6 +123,7 @@ def test_cards_of_two_kinds_and_the_systems_memory_are_recorded(ada, url):
 @pytest.mark.parametrize("handed_over", [(), ("-",)])
 def test_the_speed_of_a_build_that_finds_no_gpu_is_the_processors(ada, url, devices, handed_over):
     devices.write_text("Available devices:\n  BLAS: OpenBLAS (0 MiB, 0 MiB free)\n")
+    ada.environment["OPENAI_API_KEY"] = KEY
     said = ada.submits(url, *handed_over, "--yes", stdin=f"llama-server -m {FILE} -c 2048").stderr
     assert "This server uses no GPU" in said and ada.proposed()[1].hardware.id.startswith("cpu-")
 
