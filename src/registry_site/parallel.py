@@ -30,10 +30,17 @@ def available_cores() -> int:
 
 def map_in_order(function: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Iterator[Result]:
     """Works like `map`. Only the results are pickled, so the function may be a closure."""
+    return map_batches(lambda batch: list(map(function, batch)), items, workers)
+
+
+def map_batches(
+    function: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], workers: int
+) -> Iterator[Result]:
+    """For work with several stages, which is quicker where a batch goes through each stage together."""
     starts = range(0, len(items), _BATCH)
     workers = min(workers, len(starts) // _LEAST_BATCHES_A_WORKER)
     if workers < 2 or not hasattr(os, "fork"):
-        yield from map(function, items)
+        yield from (result for start in starts for result in function(items[start : start + _BATCH]))
         return
     import multiprocessing
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
@@ -68,4 +75,4 @@ def _die_with(parent: int) -> None:
 
 def _run_batch(start: int) -> list[Any]:
     function, items = _inherited
-    return [function(item) for item in items[start : start + _BATCH]]
+    return list(function(items[start : start + _BATCH]))

@@ -1,7 +1,7 @@
 """Reads a folder of records, and returns their problems and their catalog."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -10,13 +10,13 @@ from typing import NamedTuple
 from registry_site import rules
 from registry_site.cache import keep, kept, key_of
 from registry_site.catalog.catalog import Catalog, Entry, RecipeJson
-from registry_site.catalog.published import RecipeRow
+from registry_site.catalog.published import PublishedRecipe, RecipeRow
 from registry_site.catalog.recipes import publish_recipe
 from registry_site.catalog.vetting import Hashes, vetted
 from registry_site.derive.facts import Facts, derive
 from registry_site.derive.intelligence import leading_index
 from registry_site.derive.rig import Rig
-from registry_site.parallel import Progress, map_in_order, no_progress
+from registry_site.parallel import Progress, map_batches, no_progress
 from registry_site.records.hardware import Hardware
 from registry_site.records.model import Model
 from registry_site.records.problem import Problem, errors_in
@@ -86,7 +86,7 @@ class _Recipes:
     def found(self, workers: int, progress: Progress) -> dict[str, _Found]:
         files, found, keys = self._registry.listing.recipes, dict(self._kept()), {}
         changed = [id for id in files if id not in found]
-        results = map_in_order(self._process, changed, workers)
+        results = map_batches(self._process, changed, workers)
         for done, (id, result) in enumerate(zip(changed, results, strict=True), 1):
             keys[id] = result.key
             found[id] = _Found(result.problems, result.former_ids, result.json and self._entry(id, result.json))
@@ -95,18 +95,26 @@ class _Recipes:
         keep((key, self._to_keep(problems, entry)) for key, problems, entry in sound if entry)
         return {id: found[id] for id in files}
 
-    def _process(self, id: str) -> _Processed:
-        registry = self._registry
-        files = registry.read_recipe(id)
-        key, facts = key_of_documents(files.documents, self._shared), check_recipe(registry, files)
-        if facts is None:
-            return _Processed(key, files.problems)
-        recipe = facts.recipe
+    def _process(self, ids: Sequence[str]) -> list[_Processed]:
+        read = list(map(self._registry.read_recipe, ids))
+        derived = [check_recipe(self._registry, files) for files in read]
+        published = list(map(self._published, read, derived))
+        return [
+            _Processed(
+                key_of_documents(files.documents, self._shared),
+                files.problems,
+                facts.recipe.former_ids if facts else (),
+                RecipeJson.of(recipe) if recipe else None,
+            )
+            for files, facts, recipe in zip(read, derived, published, strict=True)
+        ]
+
+    def _published(self, files: RecipeFiles, facts: Facts | None) -> PublishedRecipe | None:
+        if facts is None or errors_in(files.problems):
+            return None
+        registry, recipe = self._registry, facts.recipe
         is_linked = recipe.model in registry.models and all(id in registry.hardware for id in recipe.hardware.counts)
-        if errors_in(files.problems) or not is_linked:
-            return _Processed(key, files.problems, recipe.former_ids)
-        published = publish_recipe(id, facts, registry.upstream, self._score_index)
-        return _Processed(key, files.problems, recipe.former_ids, RecipeJson.of(published))
+        return publish_recipe(files.id, facts, registry.upstream, self._score_index) if is_linked else None
 
     def _entry(self, id: str, parts: RecipeJson) -> Entry:
         return Entry(self._registry.listing.recipes[id], RecipeRow.model_validate_json(parts.row), parts)

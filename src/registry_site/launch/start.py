@@ -69,7 +69,7 @@ def order_of(steps: Sequence[Step]) -> Order:
 
 
 @lru_cache(maxsize=16)
-def lines_of(argv: tuple[str, ...]) -> Sequence[Sequence[str]]:
+def lines_of(argv: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
     """Each flag has a line with its value. The words between flags stay together."""
     lines, on_a_flags_line = [[argv[0]]], looks_like_flag(argv[0])
     for token in argv[1:]:
@@ -79,7 +79,7 @@ def lines_of(argv: tuple[str, ...]) -> Sequence[Sequence[str]]:
             on_a_flags_line = is_flag
         else:
             line.append(token)
-    return lines
+    return tuple(map(tuple, lines))
 
 
 def values_in(steps: Iterable[Step]) -> list[str]:

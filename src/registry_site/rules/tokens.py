@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from registry_site.launch.flag_values import parse_json
 from registry_site.launch.flags import Argument
@@ -56,6 +57,7 @@ def _program(invocation: Invocation) -> Iterator[Finding]:
         yield Finding(path, "joined-tokens", f"{quoted(program)} holds several tokens", hint)
 
 
+@lru_cache(maxsize=1024)
 def _deserves_a_look(given: Argument) -> bool:
     return any(map(_SUSPICIOUS.match, given.tokens)) or bool(given.values and _json_fault(given, given.values[0]))
 

@@ -70,6 +70,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        cache_size=-1,
     )
     jinja.filters.update({function.__name__: function for function in _FILTERS})
     jinja.filters["shell_word"] = shlex.quote

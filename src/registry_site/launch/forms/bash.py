@@ -58,15 +58,19 @@ def _quote_parts(value: str) -> str:
     return f"\\{word}" if word.startswith("=") else word
 
 
-def command_text(lines: Iterable[Sequence[str]], env: Mapping[str, str]) -> str:
+def command_text(lines: Iterable[tuple[str, ...]], env: Mapping[str, str]) -> str:
     """A command over continued lines, one for each group of tokens, after its variables."""
     first, *rest = lines
     program = quote(first[0])
     if _RESERVED_WORD.fullmatch(program) or re.match(r"\w+\+?=", program):
         program = f"'{program[0]}'{program[1:]}"
     head = " ".join([program, *map(quote, first[1:])])
-    body = ["  " + " ".join(map(quote, line)) for line in rest]
-    return " \\\n".join([*_assignments(env), head, *body])
+    return " \\\n".join([*_assignments(env), head, *map(_continued, rest)])
+
+
+@lru_cache(maxsize=4096)
+def _continued(line: tuple[str, ...]) -> str:
+    return "  " + " ".join(map(quote, line))
 
 
 def _assignments(env: Mapping[str, str]) -> list[str]:

@@ -75,9 +75,14 @@ def _in_background(server: Step, beside: Sequence[Step], base_url: str | None) -
 
 def _statements(step: Step) -> list[str]:
     saved = _shadowed(step)
-    first, *rest = (" ".join([quote(token, saved) for token in line]) for line in lines_of(step.argv))
+    first, *rest = (_words(line, saved) for line in lines_of(step.argv))
     *continued, last = f"& {first}", *_indented(rest)
     return [*_assignments(step, saved), *(f"{line} `" for line in continued), last]
+
+
+@lru_cache(maxsize=4096)
+def _words(line: tuple[str, ...], saved: tuple[str, ...]) -> str:
+    return " ".join(quote(token, saved) for token in line)
 
 
 def _own_variables(step: Step) -> dict[str, str]:
@@ -100,7 +105,6 @@ def _indented(lines: Sequence[str]) -> list[str]:
     return [f"  {line}" for line in lines]
 
 
-@lru_cache(maxsize=4096)
 def quote(value: str, saved: tuple[str, ...] = ()) -> str:
     """One argument that PowerShell turns into the value, with its references filled in."""
     return value if _BARE.fullmatch(value) else _string(value, saved)
