@@ -9,7 +9,7 @@ from typing import NamedTuple
 from registry_site.answer.adviser import Adviser, Wishes
 from registry_site.catalog.answers import Pick
 from registry_site.catalog.catalog import Catalog
-from registry_site.catalog.published import HardwareRow
+from registry_site.catalog.published import HardwareRow, RecipeRow
 from registry_site.derive.rig import Rig
 from registry_site.maintain.diff.markdown import code, named
 from registry_site.maintain.diff.speeds import LARGE_MOVE
@@ -111,18 +111,13 @@ def _flags_with_values(argv: Iterable[str]) -> list[str]:
 
 
 def shifts(
-    before: Catalog, after: Catalog, devices: Collection[str], edited: Set[str], with_other_recipes: Set[str]
+    before: Catalog, after: Catalog, devices: Collection[str], edited: Set[str], recipes: Collection[RecipeRow]
 ) -> list[Shift]:
-    """Asks about the edited `devices`, and about every device if some models are `edited`. Where only a model's
-    recipes differ, it asks about the chips that those ran on, as a recipe is offered on no other."""
-    shared, models = before.hardware.keys() & after.hardware.keys(), edited | with_other_recipes
-    chips = {
-        side.hardware[id].chip or id
-        for side in (before, after)
-        for model in with_other_recipes
-        for row in side.by_model.get(model, ())
-        for id in row.hardware.counts
-    }
+    """Asks about the edited `devices`, and about every device if some models are `edited`. For the edited `recipes`
+    it asks about the chips that they ran on, as a recipe is offered on no other."""
+    shared, models = before.hardware.keys() & after.hardware.keys(), edited | {row.model for row in recipes}
+    ran_on = {id for row in recipes for id in row.hardware.counts}
+    chips = {side.hardware[id].chip or id for side in (before, after) for id in ran_on & side.hardware.keys()}
     asked = sorted(id for id in shared if edited or id in devices or (after.hardware[id].chip or id) in chips)
     if not asked:
         return []

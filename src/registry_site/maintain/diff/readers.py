@@ -12,7 +12,7 @@ from registry_site.answer.phrases.descriptions import Description, read_descript
 from registry_site.answer.phrases.language import DeviceName, vocabulary
 from registry_site.answer.phrases.matching import read_phrase
 from registry_site.catalog.catalog import Catalog
-from registry_site.catalog.published import HardwareRow, ModelRow
+from registry_site.catalog.published import HardwareRow, ModelRow, RecipeRow
 from registry_site.derive.rig import names_of, words_of
 from registry_site.derive.weight_names import hub_publisher, outline, publisher_of, tag_publisher, url_publisher
 from registry_site.launch.docker import ImageName
@@ -34,9 +34,9 @@ def told_to_readers(comparison: Comparison) -> list[str]:
     """The count of changed picks leads, and a new source comes before their details, which can be long."""
     before, after = comparison.before.catalog, comparison.after.catalog
     devices = _edited(before.hardware, after.hardware)
-    models, with_other_recipes = _edited(before.models, after.models), _with_other_recipes(before, after)
-    found = shifts(before, after, devices, models, with_other_recipes)
-    picks = [*pick_notes(found, before.hardware, models | with_other_recipes)]
+    models, recipes = _edited(before.models, after.models), list(_edited_recipes(before, after))
+    found = shifts(before, after, devices, models, recipes)
+    picks = [*pick_notes(found, before.hardware, models | {row.model for row in recipes})]
     names = [*_moved_names(before.hardware, after.hardware, devices)] if devices else []
     sources = [*source_notes(comparison)] if before.models else []
     return [*picks[:1], *names, *sources, *picks[1:]]
@@ -49,17 +49,15 @@ def _edited(before: Mapping[str, HardwareRow | ModelRow], after: Mapping[str, Ha
     return {id for id in {*before, *after} if essence(before.get(id)) != essence(after.get(id))}
 
 
-def _with_other_recipes(before: Catalog, after: Catalog) -> set[str]:
-    """The models of the recipes that are added, removed, or published with more than other words."""
-    models = set()
+def _edited_recipes(before: Catalog, after: Catalog) -> Iterator[RecipeRow]:
+    """Each version of those that are added, removed, or published with more than other words."""
     for id in {*before.entries, *after.entries}:
         entries = [entry for side in (before, after) if (entry := side.entries.get(id))]
         if len(entries) == 2 and entries[0].json == entries[1].json:
             continue
         essences = [from_json(entry.json.whole()) | dict.fromkeys(_DECIDES_NO_PICK) for entry in entries]
         if len(entries) == 1 or essences[0] != essences[1]:
-            models |= {entry.row.model for entry in entries}
-    return models
+            yield from (entry.row for entry in entries)
 
 
 def _moved_names(before: Mapping[str, Hardware], after: Mapping[str, Hardware], edited: set[str]) -> Iterator[str]:
