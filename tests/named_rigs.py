@@ -18,6 +18,7 @@ READINGS = {
         "my EVGA 3090 card",
         "running on a 3090 at 280W",
         "i7, 3090rtx with 24vram",
+        *("I currently have an RTX 3090", "just bought a used 3090", "3090 64GB"),
     ],
     "2× RTX 3090": [
         *("2×3090", "two 3090s", "2 3090s", "3090x2", "3090 (2x)", "3090 x 2", "a pair of 3090s", "3090 + 3090"),
@@ -152,6 +153,9 @@ WITH_RAM = {
     "i5-12400F / 2x16GB / RTX 4070": 32,
     "4070, RAM: 31,8 GB": 31.8,
     "4070 + 64GB": 64,
+    "4070 32gb": 32,
+    "RTX 4070 12GB 16GB": 16,
+    "rtx4070 12 GB 96 GB": 96,
     "4070, 64GB RAM": 64,
     "RTX 4070 12GB 64GB RAM": 64,
     "4070 with 12GB, and 48 gb of ddr5": 48,
@@ -200,6 +204,8 @@ REFUSALS = {
     "RTX 5090 32GB RTX 3090 Ti 24GB": "does not say which device is yours",
     "RX 580": "`RX 580`. If we have no record",
     "3090 48GB": "Did you mean rtx-3090-24gb",
+    "4080 32GB": "Did you mean rtx-4080-16gb",
+    "4070 16gb 32gb": "No hardware is called",
     "RTX 6000": "Did you mean quadro-rtx-6000-24gb or rtx-6000-ada-48gb or rtx-pro-6000",
     "GTX 580": "`GTX 580`. If we have no record",
     **dict.fromkeys(

@@ -54,7 +54,14 @@ NO_CARD = rf"{GPU_NONE}|\b(no|without|don'?t have)( an?)?( dedicated| discrete| 
 
 _PRODUCTS = (_GAMING_DESKTOP, _GAMING_LAPTOP, _OTHER_LAPTOP, _OTHER_COMPUTER, _INTEL_MAC, _MAC_WITH_ITS_DISK)
 COMPUTER = "|".join((*LIKE_A_CARD, *_PRODUCTS))
-WORDY = r"\b(angle|ram|ddr\d|specs?|win|windows|win1[01]|linux|ubuntu|i?mac|mac(book|os|mini))\b|^\s*(\S+\s+){6}\S"
+_CARD_THEN_RAM = (
+    r"^((nvidia|geforce|amd|radeon|[rg]tx|rx) ?)*(?!4080\D*32)\d{4}( ?(ti|super|xtx?|gre))* (32|64|128) ?gb$"
+)
+"""As in "3090 64GB". A size of 16, 48 or 96 may be meant for the cards, and modders sell a 4080 with 32 GB."""
+WORDY = (
+    r"\b(angle|ram|ddr\d|specs?|win|windows|win1[01]|linux|ubuntu|i?mac|mac(book|os|mini))\b|^\s*(\S+\s+){6}\S"
+    rf"|{_CARD_THEN_RAM}"
+)
 """A short phrase with a word that we do not know may name a chip that we do not know."""
 LAPTOP = rf"^(?!.*(egpu|oculink|{_GAMING_DESKTOP})).*({_GAMING_LAPTOP}|{_OTHER_LAPTOP}|{_MOBILE_CHIP})"
 GAMING = (

@@ -49,6 +49,7 @@ REWRITES = (
     (r"\b(\d+gb) ?[x×*] ?([2468])(?= ram| ddr)", r"\2x\1"),
     (r"\b(ram|ddr\d) ([2468]) ?[x×*] ?(?=\d+gb)", r"\1 \2x"),
     (r"\b([2468]) ?[x×*] ?(?=\d+gb ddr)", r"\1x"),
+    (r"^([a-z ]*\d{4}[a-z ]* \d\d?gb (?:16|32|48|64|96|128)gb)$", r"\1 ram"),
     # What else a machine has.
     (r"\b(\d{3}gb|\d ?tb) (pcie |m\.?2 )?(ssd|nvme|storage|hdd|disk)\b|\b\d ?tb\b|\bm\.?2 (ssd|nvme)", " "),
     (r"(?<=\dgb)[ /-]+(256|512)gb(?! (of )?(ram|ddr|system))", " "),
@@ -114,7 +115,7 @@ COUNTS = (
 BOARD_MAKERS = "asrock asus evga gigabyte msi pny powercolor sapphire xfx zotac gainward palit"
 FILLER = f"""a an the my of only just each total pc computer machine rig desktop card cards gpu gpus graphics video
 device setup vram ram system memory unified chip silicon generation edition fe oc gaming base lhr egpu nvlink
-on at in is it i am have has got use using run running tested shared
+on at in is it i am have has got own bought use used using run running tested shared currently right now still old new
 {BOARD_MAKERS} aorus eagle hellhound nitro pulse trinity tuf""".split()
 MEMORY_TYPES = ("ddr4", "ddr5")
 USUAL_RAM_GB = (16, 32, 48, 64, 96, 128)
