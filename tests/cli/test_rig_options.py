@@ -282,3 +282,9 @@ def test_find_says_what_it_chose_and_assumed(scratch):
 @pytest.mark.parametrize("amount", ["0", "-4", "nan", "inf", "much"])
 def test_system_memory_must_be_an_amount(scratch, amount):
     assert "such as 32" in scratch.cli("find", "--hardware", "3090", "--ram", amount, expect=2).stderr
+
+
+@pytest.mark.parametrize("arguments", [("find", "4070"), ("try", "--hardware", "RTX", "4070")])
+def test_a_rig_without_its_option_or_its_quotes_is_told_where_to_go(arguments):
+    said = cli(*arguments, expect=2).stderr
+    assert "'4070'" in said and '--hardware "RTX 4070"' in said

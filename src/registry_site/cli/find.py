@@ -8,6 +8,7 @@ from registry_site.cli.options import (
     context_option,
     from_option,
     hardware_option,
+    no_arguments,
     open_source,
     ram_option,
     root_option,
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
+@no_arguments
 @hardware_option
 @ram_option
 @context_option

@@ -46,6 +46,13 @@ def _gigabytes(text: str) -> float:
     return amount
 
 
+def _refuse_stray(context: click.Context, _: click.Parameter, words: tuple[str, ...]) -> None:
+    if words:
+        advice = 'A rig goes after --hardware, in quotes, as in --hardware "RTX 4070", and a model after --model.'
+        raise click.UsageError(f"No option takes {' '.join(words)!r}. {advice}", context)
+
+
+no_arguments = click.argument("stray", nargs=-1, metavar="", expose_value=False, callback=_refuse_stray)
 hardware_option = click.option(
     "--hardware", metavar="RIG", help='Your rig: 3090, "2x 3060 12GB", "M4 Pro 48GB". Default: this machine.'
 )

@@ -10,6 +10,7 @@ from registry_site.cli.options import (
     context_option,
     from_option,
     hardware_option,
+    no_arguments,
     open_source,
     ram_option,
     root_option,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 
 @click.command("try")
+@no_arguments
 @click.option("--model", "named", metavar="MODEL", help="A model, or one file or tag of it. Default: the best pick.")
 @hardware_option
 @ram_option
