@@ -110,7 +110,7 @@ def _verdicts(recipe: PublishedRecipe) -> dict[str, str]:
         "Title": code(recipe.title),
         "Status": f"{recipe.status}, reproduced" if recipe.reproduced else recipe.status,
         "Headline": speed,
-        "Failed checks": ", ".join(check.id for check in recipe.checks if not check.passed) or "none",
+        "Unmet on its checklist": ", ".join(check.id for check in recipe.checks if not check.passed) or "none",
         "Caveats": named([caveat.id for caveat in recipe.caveats]) or "none",
         "Fingerprint": code(recipe.fingerprint),
     }
