@@ -54,17 +54,15 @@ from registry_site.records.text import quoted
 from registry_site.site.option_words import download_words, option_words
 from registry_site.site.steps import install_notes, steps_view
 from registry_site.site.wording import joined, number
-from registry_site.web import http_client
+from registry_site.web import UNREADABLE, ask_server
 
 _TOKENS_TIMED = 128
 _SECONDS_FOR_A_TOKEN = 600
 """Some engines load the model only when it is first asked for."""
-_SECONDS_TO_ANSWER = 60
 _LOG_BYTES_READ = 2**15
 _FAR_BELOW = 0.7
 _LEAST_GIB_SEEN = 0.1
 _SHORT_OF_MEMORY = 0.9
-_UNREADABLE = (httpx.HTTPError, ValueError, LookupError, TypeError, AttributeError, ZeroDivisionError)
 _KILLED = (-9, 137)
 _WHY: dict[Cause, str] = {
     "architecture": "this version of {engine} does not know the model's architecture, so update it",
@@ -239,12 +237,10 @@ class Trial:
                 yield Section(joined(", in ", each.agent, each.file), [each.text.replace(usual, self.url)])
 
     def _ask(self, path: str) -> object:
-        with http_client(_SECONDS_TO_ANSWER, local=True) as client:
-            headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
-            return client.get(self.url + path, headers=headers).raise_for_status().json()
+        return ask_server(self.url, self._key, path)
 
     def _tells_its_build(self) -> bool:
-        with suppress(*_UNREADABLE):
+        with suppress(*UNREADABLE):
             reported = self._engine.reported(self._ask)
             return bool(reported.version or reported.commit or self._recipe)
         return False
@@ -262,7 +258,7 @@ class Trial:
             used = [f"{number(gib)} GiB of {name}" for name, gib in taken.items() if gib >= _LEAST_GIB_SEEN]
             unseen = f"{label} finds {', '.join(before)}, whose driver does not show what the server took."
             return None, f"in use. The server took {' and '.join(used)}." if used else unseen
-        with suppress(*_UNREADABLE):
+        with suppress(*UNREADABLE):
             if (share := watch.gpu_share(self._ask, self._start.model_name)) is not None:
                 return share, f"in use, for {share:.0%} of the model." if share else f"not in use, as {label} says."
         return None, f"in use, as {label} runs on nothing else." if watch.needs_gpu else f"{label} does not say."

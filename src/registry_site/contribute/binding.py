@@ -8,9 +8,7 @@ import httpx
 from registry_site.derive.facts import Facts
 from registry_site.launch.engine import Library
 from registry_site.records.text import quoted
-from registry_site.web import http_client
-
-_SECONDS = 30
+from registry_site.web import UNREADABLE, ask_server
 
 
 def own_model_name(facts: Facts) -> str | None:
@@ -58,9 +56,8 @@ def _comparable(name: str) -> str:
 def digest_mismatch(library: Library, api: httpx.URL, tag: str, digest: str) -> str | None:
     """`api` is the server's /v1/ address. None where the digests agree."""
     try:
-        with http_client(_SECONDS, local=True) as client:
-            listing = client.get(api.join(f"..{library.listing}")).json()
-    except (httpx.HTTPError, ValueError):
+        listing = ask_server(str(api).removesuffix("/v1/"), None, library.listing)
+    except UNREADABLE:
         listing = None
     held, pinned = library.digest_in(listing, tag), digest.removeprefix("sha256:")
     if held is None:

@@ -7,8 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import httpx
-
 from registry_site.contribute.bench.server import api_address
 from registry_site.contribute.drivers import printed_by
 from registry_site.contribute.paste import marks
@@ -26,10 +24,7 @@ from registry_site.launch.invocation import Invocation
 from registry_site.launch.recognition import find_program
 from registry_site.records.problem import Refusal
 from registry_site.records.secrets import is_secret_name
-from registry_site.web import http_client
-
-_SECONDS_TO_ANSWER = 20
-_UNREADABLE = (httpx.HTTPError, ValueError, LookupError, TypeError, AttributeError)
+from registry_site.web import UNREADABLE, ask_server
 
 
 class Started(NamedTuple):
@@ -64,7 +59,7 @@ class Found:
 
     def report(self) -> Reported:
         """Asks the server about itself. One that does not say is not at fault."""
-        with suppress(*_UNREADABLE):
+        with suppress(*UNREADABLE):
             return self.invocation.declared.reported(self._ask)
         return Reported()
 
@@ -72,7 +67,7 @@ class Found:
         """True only where its program finds none, or its server says that it uses none for this model."""
         watch = self.invocation.declared.watch
         if pulled:
-            with suppress(*_UNREADABLE, ZeroDivisionError):
+            with suppress(*UNREADABLE):
                 return watch.gpu_share(self._ask, pulled.tag) == 0
         if not (own := self.program):
             return False
@@ -80,15 +75,12 @@ class Found:
 
     def described(self, pulled: Pulled) -> Pulled:
         library = self.invocation.declared.library
-        with suppress(*_UNREADABLE):
+        with suppress(*UNREADABLE):
             return library.described(pulled, self._ask) if library else pulled
         return pulled
 
     def _ask(self, path: str, body: object = None) -> Any:
-        url = str(api_address(self.url)).removesuffix("/v1/") + path
-        headers = {"Authorization": f"Bearer {self.key}"} if self.key else {}
-        with http_client(_SECONDS_TO_ANSWER, local=True, headers=headers) as client:
-            return client.request("POST" if body else "GET", url, json=body).raise_for_status().json()
+        return ask_server(str(api_address(self.url)).removesuffix("/v1/"), self.key, path, body)
 
 
 def found_from(
