@@ -14,8 +14,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 # No test may reach the real Hub. One that starts its own turns this off for the command that it runs.
 os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1")
-# A job in the background ignores Ctrl-C, and so would every program that a test interrupts.
+# A program inherits the signals that are ignored, as in the background or under nohup, but not a handler.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda number, frame: None)
 
 
 def pytest_configure(config):

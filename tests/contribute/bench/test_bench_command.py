@@ -211,13 +211,9 @@ def test_a_signal_leaves_the_finished_cells(scratch, server, stop):
         process.send_signal(stop)
         return [(0, FALL_SILENT)]
 
-    def hear_it():
-        """A test run in the background would pass on its deafness."""
-        signal.signal(stop, signal.SIG_DFL)
-
     server.script = in_cells(interrupt)
     command = [*PROGRAM, "bench", "x", "--url", server.url, "--concurrency", "1", "--output-tokens", str(TOKENS)]
-    process = subprocess.Popen(command, cwd=scratch.root, stderr=subprocess.PIPE, text=True, preexec_fn=hear_it)
+    process = subprocess.Popen(command, cwd=scratch.root, stderr=subprocess.PIPE, text=True)
     assert "keeps 1 finished cell: it was interrupted" in process.communicate()[1]
     assert (process.returncode, len(measured(scratch).points)) == (0, 1)
 
@@ -229,14 +225,10 @@ def test_a_closed_terminal_leaves_the_finished_cells(scratch, server):
         os.close(window)
         return [(0, FALL_SILENT)]
 
-    def take_the_terminal():
-        signal.signal(signal.SIGHUP, signal.SIG_DFL)
-        os.login_tty(terminal)
-
     window, terminal = os.openpty()
     server.script = in_cells(hang_up)
     command = [*PROGRAM, "bench", "x", "--url", server.url, "--concurrency", "1", "--output-tokens", str(TOKENS)]
-    subprocess.run(command, cwd=scratch.root, preexec_fn=take_the_terminal, check=True)
+    subprocess.run(command, cwd=scratch.root, preexec_fn=lambda: os.login_tty(terminal), check=True)
     os.close(terminal)
     assert len(measured(scratch).points) == 1
 
