@@ -31,6 +31,7 @@ examples: $(INSTALLED_DEV)
 
 benchmark: $(INSTALLED_DEV)
 	$(BIN)/python benchmarks/build_speed.py
+	$(BIN)/python benchmarks/contributing_speed.py
 	$(BIN)/python benchmarks/finder_speed.py
 
 $(BIN)/python:

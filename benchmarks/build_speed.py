@@ -22,9 +22,9 @@ PROGRAM = [sys.executable, "-m", "registry_site"]
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
 
-def timed(cache: Path, *arguments: str | Path, exit_code: int = 0, programs: Path | None = None) -> tuple[float, int]:
+def timed(cache: Path, *arguments: str | Path, exit_code: int = 0, **variables: str) -> tuple[float, int]:
     """Seconds, and the MiB of the largest process."""
-    variables = {"XDG_CACHE_HOME": str(cache), "HF_HUB_OFFLINE": "1"} | ({"PATH": str(programs)} if programs else {})
+    variables = {"XDG_CACHE_HOME": str(cache), "HF_HUB_OFFLINE": "1"} | variables
     started = time.perf_counter()
     process = subprocess.Popen(
         [*PROGRAM, *arguments], stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, env=ENVIRONMENT | variables
@@ -64,7 +64,7 @@ def commands(base: Path, folder: Path, *, slow_ones: bool) -> Iterator[tuple[str
     (folder / "log").write_text("eval count: 200 token(s)\neval duration: 10s\neval rate: 20.00 tokens/s\n")
 
     def once(*arguments: str | Path, exit_code: int = 0) -> float:
-        return timed(cache, *arguments, "--root", root, exit_code=exit_code, programs=programs)[0]
+        return timed(cache, *arguments, "--root", root, exit_code=exit_code, PATH=str(programs))[0]
 
     def often(*arguments: str | Path, exit_code: int = 0) -> float:
         return median(once(*arguments, exit_code=exit_code) for _ in range(5))
