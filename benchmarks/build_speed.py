@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 from subprocess import DEVNULL
@@ -18,6 +18,7 @@ from made_up import write_registry
 
 OUR_REGISTRY = Path(__file__).resolve().parents[1]
 PROGRAM = [sys.executable, "-m", "registry_site"]
+COMMAND = "llama-server -m weights.gguf -c 8192"
 # As for a user, Python may keep its compiled modules.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
@@ -51,16 +52,32 @@ def copy_of(root: Path, copy: Path) -> Path:
     return copy
 
 
-def commands(base: Path, folder: Path, *, slow_ones: bool) -> Iterator[tuple[str, float]]:
-    """Each is about one recipe, or its model and device. The cache is full unless a name says otherwise."""
-    root, cache, programs = copy_of(base, folder / "registry"), folder / "cache", folder / "programs"
+def sample_of(root: Path) -> tuple[str, str, str]:
+    """The first recipe for llama.cpp, with its model and device."""
     records = ((path.stem, yaml.safe_load(path.read_text())) for path in sorted((root / "recipes").iterdir()))
     recipe, record = next(pair for pair in records if pair[1]["engine"]["name"] == "llama.cpp")
-    model, device = record["model"], record["hardware"]["id"]
+    return recipe, record["model"], record["hardware"]["id"]
+
+
+def print_at_both_sizes(times: Callable[[Path, Path], Iterator[tuple[str, float]]]) -> None:
+    """`times` is given a registry, and a folder to work in."""
+    with tempfile.TemporaryDirectory() as scratch:
+        ten_times = write_registry(Path(scratch, "ten times"), 1400, models=770, devices=3030)
+        for title, root in {"Our records": OUR_REGISTRY, "Ten times as many": ten_times}.items():
+            print(title)
+            for name, seconds in times(root, Path(scratch, title)):
+                print(f"  {name}: {seconds:.2f} s", flush=True)
+
+
+def commands(base: Path, folder: Path) -> Iterator[tuple[str, float]]:
+    """Each is about one recipe, or its model and device. The cache is full unless a name says otherwise."""
+    root, cache, programs = copy_of(base, folder / "registry"), folder / "cache", folder / "programs"
+    recipe, model, device = sample_of(root)
+    slow_ones = base == OUR_REGISTRY or "--all" in sys.argv
     programs.mkdir()
     (programs / "llama-server").write_text("#!/bin/sh\n")
     (programs / "llama-server").chmod(0o755)
-    (folder / "command").write_text("llama-server -m weights.gguf -c 8192")
+    (folder / "command").write_text(COMMAND)
     (folder / "log").write_text("eval count: 200 token(s)\neval duration: 10s\neval rate: 20.00 tokens/s\n")
 
     def once(*arguments: str | Path, exit_code: int = 0) -> float:
@@ -117,13 +134,9 @@ def edit_to_page(root: Path) -> float:
 
 def main() -> None:
     print(f"Python {sys.version.split()[0]}, {os.cpu_count()} cores")
+    print_at_both_sizes(commands)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        ten_times = write_registry(folder / "ten times", 1400, models=770, devices=3030)
-        for title, root in {"Our records": OUR_REGISTRY, "Ten times as many": ten_times}.items():
-            print(title)
-            for name, seconds in commands(root, folder / title, slow_ones=root == OUR_REGISTRY or "--all" in sys.argv):
-                print(f"  {name}: {seconds:.2f} s", flush=True)
         thousand = write_registry(folder / "thousand", 1000)
         print(f"build, 1,000 recipes: {cold_build(thousand, 3)}")
         print(f"serve, 1,000 recipes, edit to page: {edit_to_page(thousand):.2f} s")

@@ -4,15 +4,14 @@ so this is our own share of the time. It needs the development dependencies and 
 import json
 import shutil
 import sys
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import yaml
 
-from build_speed import OUR_REGISTRY, copy_of, timed
-from made_up import write_registry
+from build_speed import COMMAND, OUR_REGISTRY, copy_of, print_at_both_sizes, sample_of, timed
 from registry_site.contribute.submit.issue_form import LABELS
 
 sys.path.insert(0, str(OUR_REGISTRY / "tests"))
@@ -22,7 +21,6 @@ from loopback_hub import Hub, Large, loopback_hub
 from paced_server import PacedServer
 from their_registry import their_records, write_theirs
 
-COMMAND = "llama-server -m weights.gguf -c 8192"
 TIMINGS = "eval time = 10000.00 ms / 200 tokens (50.00 ms per token, 20.00 tokens per second)"
 CONFIG = {"model_type": "llama", "num_hidden_layers": 32, "num_attention_heads": 32, "hidden_size": 4096}
 
@@ -52,10 +50,7 @@ def write_other_registry(folder: Path, recipes: int) -> Path:
 def commands(base: Path, folder: Path, hub: Hub, url: str) -> Iterator[tuple[str, float]]:
     """The cache is full. Each is about one recipe, or its model and device."""
     root, programs = copy_of(base, folder / "registry"), folder / "programs"
-    recipes = sorted((root / "recipes").iterdir())
-    records = ((path.stem, yaml.safe_load(path.read_text())) for path in recipes)
-    recipe, record = next(pair for pair in records if pair[1]["engine"]["name"] == "llama.cpp")
-    model, device = record["model"], record["hardware"]["id"]
+    recipe, model, device = sample_of(root)
     publish_downloads(hub, root)
     Repository(root).commit()
     programs.mkdir()
@@ -64,7 +59,7 @@ def commands(base: Path, folder: Path, hub: Hub, url: str) -> Iterator[tuple[str
     answers = zip(LABELS, (device, COMMAND, TIMINGS, model), strict=True)
     issue = {"body": "\n\n".join(f"### {label}\n\n{answer}" for label, answer in answers), "user": {"login": "someone"}}
     (folder / "event").write_text(json.dumps({"issue": issue | {"html_url": "https://example.org/issues/1"}}))
-    theirs = write_other_registry(folder / "theirs", len(recipes))
+    theirs = write_other_registry(folder / "theirs", len(list((root / "recipes").iterdir())))
     variables = hub.environment | GIT_SETTINGS | {"PATH": str(programs), "XDG_CONFIG_HOME": str(folder / "settings")}
 
     def once(*arguments: str | Path) -> float:
@@ -83,12 +78,8 @@ def commands(base: Path, folder: Path, hub: Hub, url: str) -> Iterator[tuple[str
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch, loopback_hub() as hub, PacedServer() as server:
-        ten_times = write_registry(Path(scratch, "ten times"), 1400, models=770, devices=3030)
-        for title, root in {"Our records": OUR_REGISTRY, "Ten times as many": ten_times}.items():
-            print(title)
-            for name, seconds in commands(root, Path(scratch, title), hub, server.url):
-                print(f"  {name}: {seconds:.2f} s", flush=True)
+    with loopback_hub() as hub, PacedServer() as server:
+        print_at_both_sizes(partial(commands, hub=hub, url=server.url))
 
 
 if __name__ == "__main__":
