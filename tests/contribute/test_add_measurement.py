@@ -57,6 +57,28 @@ def test_any_other_run_is_unbound_unless_vouched_for(scratch, add, log, reason):
     assert sorted(measurement.state for measurement in scratch.recipe().measurements) == ["current", "unbound"]
 
 
+@pytest.mark.parametrize(
+    ("served", "doubt"),
+    [
+        ("meta-llama/Llama-3.2-1B-Instruct", "`Llama-3.2-1B-Instruct` is not named like"),
+        ("/home/ann/models/dense-70b", "`dense-70b` is not named like"),
+        ("org/dense-Q4_K_M.gguf", "the weights are Q4_K_M, and not `FP8`"),
+        ("default", None),
+        ("someone/dense-FP8-dynamic", None),
+    ],
+)
+def test_a_run_of_other_weights_makes_no_headline_unless_vouched_for(scratch, add, served, doubt):
+    log = logs.VLLM | {"max_concurrency": 1, "num_prompts": 8, "model_id": served, "tokenizer_id": served}
+    said = add(log).stderr
+    recipe = scratch.recipe()
+    [measurement] = recipe.measurements
+    assert (measurement.state, measurement.served_model) == ("unbound", served.removeprefix("/home/ann/models/"))
+    assert (recipe.headline is None) == ("counts for nothing" in said) == bool(doubt)
+    assert not doubt or doubt in measurement.points[0].suspect
+    add(log, "--bind")
+    assert scratch.recipe().headline.decode_tps == 50
+
+
 TABLE = "| model | params | test | t/s |\n|---|---|---|---|\n| llama ?B | {} | tg128 | 9.1 ± 0.1 |\n"
 
 

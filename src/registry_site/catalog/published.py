@@ -68,6 +68,7 @@ class PublishedMeasurement(Published):
     repeats: int | None
     statistic: Literal["median", "mean", "single"] | None
     fingerprint: str | None
+    served_model: str | None
     checks: FunctionalChecks
     notes: str | None
     points: tuple[PublishedPoint, ...]

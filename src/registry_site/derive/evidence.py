@@ -58,7 +58,10 @@ def speculation_of(run: str | None, recipe: str | None) -> Speculation:
     return Speculation(run, per_recipe=False)
 
 
-def weigh(name: str, measurement: Measurement, fingerprint: str, speculative: str | None, limits: Limits) -> Evidence:
+def weigh(
+    name: str, measurement: Measurement, fingerprint: str, speculative: str | None, limits: Limits, mismatch: str | None
+) -> Evidence:
+    """`mismatch` is what tells the run's model apart from the recipe's. Whoever binds a run vouches against it."""
     state: State = (
         "unbound" if not measurement.fingerprint else "current" if measurement.fingerprint == fingerprint else "stale"
     )
@@ -66,5 +69,8 @@ def weigh(name: str, measurement: Measurement, fingerprint: str, speculative: st
         # It ran something else, so today's recipe says nothing about it.
         speculative, limits = None, Limits()
     speculation = speculation_of(measurement.speculative, speculative)
-    doubts = tuple(tuple(doubts_about(point, limits, speculation.method == "none")) for point in measurement.points)
+    of_all = [Doubt("model", f"the server ran something else: {mismatch}")] if mismatch and state == "unbound" else []
+    doubts = tuple(
+        (*of_all, *doubts_about(point, limits, speculation.method == "none")) for point in measurement.points
+    )
     return Evidence(name, measurement, state, speculation, doubts)

@@ -7,7 +7,7 @@ from registry_site.derive.evidence import Evidence, weigh
 from registry_site.derive.fingerprint import fingerprint
 from registry_site.derive.headline import Headline, headline_of, is_reproduced, single_stream_of
 from registry_site.derive.memory import Memory, allocation_of, estimate_memory
-from registry_site.derive.pins import doubt_about_weights
+from registry_site.derive.pins import doubt_about_run, doubt_about_weights
 from registry_site.derive.plausibility import Limits, limits_of
 from registry_site.derive.rig import Rig
 from registry_site.derive.serving import serving_facts
@@ -64,7 +64,8 @@ def derive(
     longest = max(serving.context or 0, (invocation and invocation.stated.context) or 0) or None
     limits = limits_of(recipe, model, rig, invocation, longest)
     evidence = tuple(
-        weigh(name, run, own_fingerprint, serving.speculative, limits) for name, run in measurements.items()
+        weigh(name, run, own_fingerprint, serving.speculative, limits, doubt_about_run(run, recipe, model, invocation))
+        for name, run in measurements.items()
     )
     streams = [stream for run in evidence if (stream := single_stream_of(run))]
     doubt = doubt_about_weights(recipe, model, invocation)

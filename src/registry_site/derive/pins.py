@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from registry_site.derive.launch_files import MatchedFile, matched_files, names_repo, served_weights
-from registry_site.derive.weight_names import mismatch
+from registry_site.derive.weight_names import mismatch, served_mismatch
 from registry_site.launch.docker import ImageName, mount_around
 from registry_site.launch.engines import engine_named
 from registry_site.launch.flag_values import parse_version
@@ -13,6 +13,7 @@ from registry_site.launch.invocation import Invocation
 from registry_site.launch.recognition import maker_of
 from registry_site.records.fields import COMMIT_PATTERN
 from registry_site.records.launch import references
+from registry_site.records.measurement import Measurement
 from registry_site.records.model import Model
 from registry_site.records.recipe import Recipe, Weights
 from registry_site.records.text import quoted
@@ -64,7 +65,15 @@ def doubt_about_weights(recipe: Recipe, model: Model, invocation: Invocation | N
         main = main.model_copy(update={field: getattr(main, field) or named}) if is_name else main
     if main.tag and spec.library and not spec.library.is_local_tag(main.tag):
         return f"{quoted(main.tag)} is served by another host"
-    return mismatch(recipe, main, model, bool(invocation and invocation.config.has_role("quantization")))
+    return mismatch(recipe, main, model, _quantizes_on_load(invocation))
+
+
+def doubt_about_run(run: Measurement, recipe: Recipe, model: Model, invocation: Invocation | None) -> str | None:
+    return run.served_model and served_mismatch(recipe, run.served_model, model, _quantizes_on_load(invocation))
+
+
+def _quantizes_on_load(invocation: Invocation | None) -> bool:
+    return bool(invocation and invocation.config.has_role("quantization"))
 
 
 def _tag_gaps(recipe: Recipe, invocation: Invocation | None, matches: list[MatchedFile]) -> Iterator[str]:

@@ -64,7 +64,7 @@ def _asked_in_step(recipe: Recipe, invocation: Invocation | None) -> int | None:
 class Doubt(NamedTuple):
     """One reason why a point cannot be true."""
 
-    code: Literal["samples", "ceiling", "prefill", "context"]
+    code: Literal["samples", "ceiling", "prefill", "context", "model"]
     text: str
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from urllib.parse import urlsplit
 
 from registry_site.derive.quantization import QUANTIZATION, precision, quantization_in
-from registry_site.derive.weights import size_contradicts
+from registry_site.derive.weights import size_contradicts, total_params_b
 from registry_site.records.model import Download, Model
 from registry_site.records.recipe import Recipe, Weights
 from registry_site.records.text import quoted
@@ -30,9 +30,22 @@ def mismatch(recipe: Recipe, main: Weights, model: Model, quantizes_on_load: boo
     if not listed and (doubt := misnamed(names, model, main.params_b, must_bear_its_name=bool(model.downloads))):
         return doubt
     named = (listed and listed.quantization) or next(filter(None, map(quantization_in, names)), None)
+    if doubt := _other_quantization(recipe, named, quantizes_on_load):
+        return doubt
+    return "their size is not one that this model can have" if size_contradicts(recipe, model) else None
+
+
+def served_mismatch(recipe: Recipe, served: str, model: Model, quantizes_on_load: bool) -> str | None:
+    """What shows, in a server's name for its model, that it runs other weights. A name such as `default` does not."""
+    name = served.rpartition("/")[2]
+    doubt = misnamed([name], model, total_params_b(recipe, model), must_bear_its_name=False)
+    return doubt or _other_quantization(recipe, quantization_in(name), quantizes_on_load)
+
+
+def _other_quantization(recipe: Recipe, named: str | None, quantizes_on_load: bool) -> str | None:
     if named and recipe.quantization and not quantizations_agree(recipe.quantization, named, quantizes_on_load):
         return f"the weights are {named}, and not {quoted(recipe.quantization)}"
-    return "their size is not one that this model can have" if size_contradicts(recipe, model) else None
+    return None
 
 
 def misnamed(names: list[str], model: Model, params_left_b: float | None, must_bear_its_name: bool) -> str | None:

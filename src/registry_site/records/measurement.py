@@ -95,6 +95,7 @@ class Measurement(Record):
     repeats: Count | None = None
     statistic: Annotated[Literal["median", "mean", "single"], AnyCase()] | None = None
     fingerprint: Fingerprint | None = Field(None, description="The recipe's, when it was measured.")
+    served_model: Name | None = Field(None, description="What the server called its model, in an unbound run.")
     checks: FunctionalChecks = FunctionalChecks()
     notes: Notes | None = None
     points: tuple[Point, ...] = Field(min_length=1, max_length=MOST_POINTS)

@@ -125,6 +125,14 @@ def test_another_model_is_unbound_unless_vouched_for(scratch, server, bench):
     assert scratch.recipe().status == "validated"
 
 
+@pytest.mark.parametrize("served", ["/home/ann/Llama-3.2-1B.gguf", "Llama-3.2-1B \x1b[2J\u202e" + " a:8000" * 60])
+def test_a_server_of_another_model_makes_no_headline(scratch, server, bench, served):
+    server.listing = Plain(200, {"data": [{"id": served}]})
+    assert "counts for nothing: the server ran something else" in bench("--context", 0, "--concurrency", 1).stderr
+    assert measured(scratch).served_model.startswith("Llama-3.2-1B")
+    assert scratch.recipe().headline is None
+
+
 def test_the_model_that_answers_decides_the_binding(scratch, server, bench):
     server.script = lambda request: [(0, {"model": "other"}), *capable(request)]
     bench("--context", 0, "--model", "org/dense-fp8")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from registry_site.contribute.bench import Findings
 from registry_site.contribute.bench.plan import BenchPlan
+from registry_site.contribute.logs.values import shareable_name
 from registry_site.contribute.store import checked_author
 from registry_site.git import answer_of
 from registry_site.records.measurement import Measurement, Point
@@ -42,6 +43,7 @@ def measurement_of(
             "repeats": plan.repeats,
             "statistic": "median" if plan.repeats > 1 else "single",
             "fingerprint": fingerprint,
+            "served_model": None if fingerprint else shareable_name(found.model),
             "checks": found.checks,
             "notes": "".join(f"- {remark}\n" for remark in remarks) or None,
             "points": found.points,

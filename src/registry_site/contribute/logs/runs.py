@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from registry_site.contribute import binding
 from registry_site.contribute.logs.log import Log
 from registry_site.contribute.logs.results import UNNAMED_SPECULATION, Result, Setup
-from registry_site.contribute.logs.values import shareable
+from registry_site.contribute.logs.values import shareable, shareable_name
 from registry_site.derive.facts import Facts
 from registry_site.derive.weights import is_pruned
 from registry_site.records.measurement import Measurement, Point
@@ -135,6 +135,7 @@ def measurement_of(
         "repeats": (repeats.pop() or None) if len(repeats) == 1 else None,
         "statistic": setup.statistic,
         "fingerprint": facts.fingerprint if bound else None,
+        "served_model": shareable_name(setup.models[0]) if setup.models and setup.uses_server and not bound else None,
         "notes": _notes(run),
         "points": run.points,
     }

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from registry_site.records import parsing
+from registry_site.records.fields import MOST_NAME_CHARACTERS
 from registry_site.records.problem import Invalid, Refusal
 from registry_site.records.secrets import redact
 from registry_site.records.text import one_line
@@ -69,6 +70,10 @@ def shareable(words: str) -> str:
     """Removes secrets, addresses and folders from a log's words, so that a label or record may repeat them."""
     words = _FOLDERS.sub("", _ADDRESS.sub("[address]", redact(words)[:_LONGEST]))
     return one_line(words).replace("`", "'")
+
+
+def shareable_name(name: str) -> str | None:
+    return shareable(name)[:MOST_NAME_CHARACTERS].strip() or None
 
 
 def _parsed(parse: Callable[[object], object], written: str) -> float | None:
