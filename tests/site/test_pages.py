@@ -79,6 +79,12 @@ def test_totals_suspects_and_stale_runs_are_told_apart(scratch):
     assert page(scratch).lacks(*shown, "Failed tests", "Chat failed") == []
 
 
+def test_a_servers_name_for_another_model_stays_text(scratch):
+    scratch.write("recipes/x.yaml", PINNED)
+    scratch.write("measurements/x/a.yaml", "author: a\nserved_model: <b>other-70b\npoints: [{decode_tps: 9}]\n")
+    assert page(scratch).lacks("something else: <b>other-70b is not named like") == []
+
+
 def test_an_approximate_speed_is_marked_wherever_it_is_shown(scratch):
     scratch.write("recipes/x.yaml", BARE)
     scratch.write("measurements/x/a.yaml", "author: a\npoints: [{concurrency: 1, decode_tps: 21, approximate: true}]\n")
